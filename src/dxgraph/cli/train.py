@@ -22,6 +22,7 @@ def command(
     manifest: Annotated[Path, typer.Argument(help="Scans with `ref_mask` or `ref_label`; for lora, chat JSON Lines.")],
     out: Annotated[Path, typer.Option(help="The model folder to write.")],
     steps: Annotated[int | None, typer.Option(min=1, help="Optimiser steps.")] = None,
+    batch: Annotated[int | None, typer.Option(min=1, help="Examples a step: 8 for a U-Net, 2 for lora.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, max=2**32 - 1, help="For weights, views and folds.")] = None,
     start: Annotated[
         str | None, typer.Option("--from", metavar="NAME|FOLDER", help="Fine-tune this model, such as disc-cup.")
@@ -54,7 +55,6 @@ def command(
     spots: Annotated[str | None, _for(CLASSIFIER, "A column of masks that show where the sign is.")] = None,
     views: Annotated[int | None, _for(CLASSIFIER, "Augmented views of each picture.", min=1)] = None,
     rank: Annotated[int | None, _for(LORA, "The rank of the adapters. The default is 16.", min=1, max=512)] = None,
-    batch: Annotated[int | None, _for(LORA, "Conversations a step. The default is 2.", min=1)] = None,
     weights: Weights = None,
     offline: Offline = None,
     as_json: Json = False,

@@ -177,19 +177,22 @@ def fit_detector(network: Any, draw: DrawView, schedule: Schedule, checkpoint: P
 
     criteria: dict[Any, Any] = {}
 
-    def loss(model: Any, rng: np.random.Generator, device: torch.device) -> torch.Tensor:
+    def draw_batch(rng: np.random.Generator) -> tuple[np.ndarray, ...]:
         pixels, boxes, labelled = zip(*(draw(rng) for _ in range(BATCH)), strict=True)
         rows = [(number, index, *box) for number, some in enumerate(boxes) for index, box in some.items()]
-        targets = torch.tensor(np.array(rows, np.float32).reshape(-1, 6), device=device)
+        return np.stack(pixels), np.array(rows, np.float32).reshape(-1, 6), np.stack(labelled)
+
+    def loss(model: Any, drawn: tuple[np.ndarray, ...], device: torch.device) -> torch.Tensor:
+        pixels, targets, labelled = (torch.as_tensor(part).to(device) for part in drawn)
         criterion = criteria[device] = criteria.get(device) or v8DetectionLoss(model)
-        criterion.class_weights = torch.tensor(np.stack(labelled)[:, None], device=device)
+        criterion.class_weights = labelled[:, None]
         with reduced_precision(device):
-            output = model(torch.from_numpy(np.stack(pixels)).to(device).permute(0, 3, 1, 2))
+            output = model(pixels.permute(0, 3, 1, 2))
         output |= {name: output[name].float() for name in ("boxes", "scores")}
         batch = {"batch_idx": targets[:, 0], "cls": targets[:, 1], "bboxes": targets[:, 2:]}
         return criterion(output, batch)[0].sum() / BATCH
 
-    return fit(network, loss, schedule, checkpoint, recipe)
+    return fit(network, draw_batch, loss, schedule, checkpoint, recipe)
 
 
 def export_detector(network: Any, shape: tuple[int, int], path: Path, *, fine_tuned: bool = False) -> None:

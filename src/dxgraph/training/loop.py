@@ -3,16 +3,21 @@
 import copy
 import json
 import math
-from collections.abc import Callable, Iterator
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
+from torch.utils.data import DataLoader, Dataset
 
 from dxgraph.core.errors import DxgraphError, InputError
 from dxgraph.core.progress import progress
@@ -20,10 +25,10 @@ from dxgraph.training.cards import CHECKPOINT_FOLDER
 from dxgraph.training.figures import write_losses
 
 CHECKPOINT_FORMAT = "1"
-CHECKPOINT_EVERY = 50
+CHECKPOINT_EVERY, MOST_CHECKPOINTS = 50, 40
 LEAST_FINE_TUNING_WARM_UP = 15
 
-Loss = Callable[[nn.Module, np.random.Generator, torch.device], torch.Tensor]
+Drawn = TypeVar("Drawn")
 HeldOutLoss = Callable[[nn.Module, torch.device], float]
 
 
@@ -34,6 +39,8 @@ class Schedule:
     learning_rate: float = 2e-3
     # Adam's first steps move every weight by the full rate, which wrecks a network that is already trained.
     fine_tuning: bool = field(default=False, repr=False)
+    # Processes that draw batches while a GPU trains. 0 means one a core.
+    workers: int = field(default=1, repr=False)
 
     def rate(self, step: int) -> float:
         warm_up = min(1.0, (step + 1) / max(LEAST_FINE_TUNING_WARM_UP if self.fine_tuning else 1, 0.04 * self.steps))
@@ -44,6 +51,27 @@ class Schedule:
 class _History:
     losses: list[float] = field(default_factory=list)
     held_out: dict[int, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Batches(Dataset[Drawn]):
+    """Each step's batch is seeded by the step, so it is the same in a resumed run and in any worker."""
+
+    draw: Callable[[np.random.Generator], Drawn]
+    seed: int
+
+    def __getitem__(self, step: int) -> Drawn:
+        return self.draw(np.random.default_rng([self.seed, step]))
+
+
+def draw_batches(
+    draw: Callable[[np.random.Generator], Drawn], seed: int, steps: range, workers: int
+) -> Iterable[Drawn]:
+    """Yield the steps' batches, drawn ahead by forked processes if there are any. Their arrays arrive as tensors."""
+    batches = _Batches(draw, seed)
+    if not workers:
+        return map(batches.__getitem__, steps)
+    return DataLoader(batches, batch_size=None, sampler=steps, num_workers=workers, multiprocessing_context="fork")
 
 
 def checkpoint_path(out: Path, name: str) -> Path:
@@ -78,7 +106,8 @@ def _without_denormals() -> Iterator[None]:
 @_without_denormals()
 def fit(
     network: nn.Module,
-    loss: Loss,
+    draw: Callable[[np.random.Generator], Drawn],
+    loss: Callable[[nn.Module, Drawn, torch.device], torch.Tensor],
     schedule: Schedule,
     checkpoint: Path,
     recipe: str,
@@ -97,30 +126,29 @@ def fit(
     average = copy.deepcopy(network, frozen).eval()
     optimiser = torch.optim.AdamW(trained, weight_decay=0.02, fused=True)
     history = _restore(checkpoint, recipe, network, average, optimiser) if checkpoint.exists() else _History()
-    pairs = [
-        (kept, current)
-        for kept, current in zip(_changing(average).values(), _changing(network).values(), strict=True)
-        if kept.is_floating_point()
-    ]
+    kept, current = (
+        [value for value in _changing(part).values() if value.is_floating_point()] for part in (average, network)
+    )
+    steps, every = range(len(history.losses), schedule.steps), max(CHECKPOINT_EVERY, schedule.steps // MOST_CHECKPOINTS)
+    # Without a GPU the network needs every core itself, and only Linux forks safely.
+    workers = (schedule.workers or os.cpu_count() or 1) if device.type == "cuda" and sys.platform == "linux" else 0
     out = checkpoint.parent.parent if checkpoint.parent.name == CHECKPOINT_FOLDER else checkpoint.parent
     with progress(f"Training {checkpoint.stem}", schedule.steps, unit="steps", done=len(history.losses)) as advance:
-        for step in range(len(history.losses), schedule.steps):
+        for step, batch in zip(steps, draw_batches(draw, schedule.seed, steps, workers), strict=True):
             for group in optimiser.param_groups:
                 group["lr"] = schedule.rate(step)
-            # Seeded by step, so a resumed run sees the batches and the dropout that an unbroken one would.
-            torch.manual_seed(hash((schedule.seed, step)))
-            value = loss(network, np.random.default_rng([schedule.seed, step]), device)
-            if not value.isfinite():
-                raise DxgraphError(f"Training diverged at step {step + 1}, so no model was written.")
+            torch.manual_seed(hash((schedule.seed, step)))  # a resumed run drops out what an unbroken one would
+            value = loss(network, batch, device)
             optimiser.zero_grad()
             value.backward()
             if clip:
                 nn.utils.clip_grad_norm_(trained, clip)
             optimiser.step()
-            for kept, current in pairs:
-                kept.lerp_(current, max(0.01, 9 / (step + 9)))
+            get_ema_multi_avg_fn(1 - max(0.01, 9 / (step + 9)))(kept, current, step)
             history.losses.append(round(value.item(), 4))
-            if (step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == schedule.steps:
+            if not math.isfinite(history.losses[-1]):
+                raise DxgraphError(f"Training diverged at step {step + 1}, so no model was written.")
+            if (step + 1) % every == 0 or step + 1 == schedule.steps:
                 if held_out_loss:
                     with torch.no_grad():
                         history.held_out[step + 1] = round(held_out_loss(average, device), 4)

@@ -115,15 +115,18 @@ def _fit(
     ]
     recipe = hashlib.sha256(f"{described} {schedule} {options.batch} {contents}".encode()).hexdigest()
 
-    def loss(network: Any, rng: np.random.Generator, device: torch.device) -> torch.Tensor:
-        drawn = rng.choice(len(learnt), options.batch, replace=options.batch > len(learnt))
+    def draw(rng: np.random.Generator) -> np.ndarray:
+        return rng.choice(len(learnt), options.batch, replace=options.batch > len(learnt))
+
+    def loss(network: Any, drawn: np.ndarray, device: torch.device) -> torch.Tensor:
         return torch.stack([chat.loss(network, learnt[index]) for index in drawn]).mean()
 
     def held_out_loss(network: Any, device: torch.device) -> float:
         return float(np.mean(chat.losses(network, held_out[:FOR_THE_CURVE])))
 
     checkpoint = checkpoint_path(out, "model")
-    return fit(network, loss, schedule, checkpoint, recipe, held_out_loss=held_out_loss if held_out else None, clip=1)
+    measure = held_out_loss if held_out else None
+    return fit(network, draw, loss, schedule, checkpoint, recipe, held_out_loss=measure, clip=1)
 
 
 def _measured(held_out: Sequence[Conversation], before: Sequence[float], after: Sequence[float]) -> list[str]:

@@ -32,6 +32,7 @@ VIEWS_EACH = 10
 @dataclass(frozen=True)
 class SegmenterOptions(OutlineOptions):
     encoder: str | None = None
+    batch: int = BATCH
 
 
 def train_segmenter(manifest: Path, out: Path, options: SegmenterOptions, settings: Settings) -> None:
@@ -45,23 +46,26 @@ def train_segmenter(manifest: Path, out: Path, options: SegmenterOptions, settin
     claim_folder(out, spec.kind)
 
     if spec.crop_margin:
-        train_locator(material, out, options, settings)
-    schedule = Schedule(options.steps, options.seed, LEARNING_RATE)
+        train_locator(material, out, options, settings, options.batch)
+    schedule = Schedule(options.steps, options.seed, LEARNING_RATE, workers=settings.threads)
     if encoder:
-        _train_decoder(material, encoder, schedule, out / WEIGHTS_FILE)
+        _train_decoder(material, encoder, schedule, out / WEIGHTS_FILE, options.batch)
         design = f"A small decoder on the frozen `{spec.encoder}`"
     else:
-        _train_unet(material, schedule, out / WEIGHTS_FILE, settings.offline)
+        _train_unet(material, schedule, out / WEIGHTS_FILE, settings.offline, options.batch)
         design = f"A U-Net on the first three stages of `timm/{ENCODER}` (Apache-2.0)"
-    describe(out, Segmenter(out, spec, settings.threads, encoder), material, options, design, BATCH)
+    describe(out, Segmenter(out, spec, settings.threads, encoder), material, options, design, options.batch)
 
 
-def train_locator(material: Material, out: Path, options: OutlineOptions, settings: Settings) -> None:
-    schedule = Schedule(max(1, round(options.steps * LOCATOR_SHARE)), options.seed, LEARNING_RATE)
-    _train_unet(material, schedule, out / LOCATOR_FILE, settings.offline)
+def train_locator(
+    material: Material, out: Path, options: OutlineOptions, settings: Settings, batch: int = BATCH
+) -> None:
+    steps = max(1, round(options.steps * LOCATOR_SHARE))
+    schedule = Schedule(steps, options.seed, LEARNING_RATE, workers=settings.threads)
+    _train_unet(material, schedule, out / LOCATOR_FILE, settings.offline, batch)
 
 
-def _train_unet(material: Material, schedule: Schedule, file: Path, offline: bool) -> None:
+def _train_unet(material: Material, schedule: Schedule, file: Path, offline: bool, batch: int) -> None:
     locating = file.name == LOCATOR_FILE
     views = Views(material.learnt, material.spec, locating=locating)
     sample, earlier = views.batch(2, np.random.default_rng(0))[0], _earlier(material, file)
@@ -71,7 +75,7 @@ def _train_unet(material: Material, schedule: Schedule, file: Path, offline: boo
     if earlier:
         schedule = _start_from(earlier, network, sample, material, schedule)
     held_out = held_out_batch(material, locating=locating)
-    network = fit_regions(network, views.batch, held_out, material, schedule, file, forward=_run_quickly)
+    network = fit_regions(network, views.batch, held_out, material, schedule, file, forward=_run_quickly, batch=batch)
     export_segmenter(network, sample, file, fine_tuned=bool(earlier))
 
 
@@ -80,8 +84,8 @@ def _run_quickly(network: nn.Module, pixels: torch.Tensor) -> torch.Tensor:
         return network(pixels).float()
 
 
-def _train_decoder(material: Material, encoder: Encoder, schedule: Schedule, file: Path) -> None:
-    wanted = min(VIEWS_EACH * len(material.learnt), schedule.steps * BATCH)
+def _train_decoder(material: Material, encoder: Encoder, schedule: Schedule, file: Path, batch: int) -> None:
+    wanted = min(VIEWS_EACH * len(material.learnt), schedule.steps * batch)
     stock = encode_stock(material, encoder.grid, wanted, schedule.seed)
 
     def draw(size: int, rng: np.random.Generator) -> Batch:
@@ -96,7 +100,7 @@ def _train_decoder(material: Material, encoder: Encoder, schedule: Schedule, fil
         schedule = _start_from(earlier, network, sample, material, schedule)
     if held_out := held_out_batch(material):
         held_out = encoder.grid(held_out[0]), *held_out[1:]
-    network = fit_regions(network, draw, held_out, material, schedule, file)
+    network = fit_regions(network, draw, held_out, material, schedule, file, batch=batch)
     export_segmenter(network, sample, file, fine_tuned=bool(earlier))
 
 

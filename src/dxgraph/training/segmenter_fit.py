@@ -80,12 +80,13 @@ def fit_regions(
     """Train a segmenter. `file` is where the weights will go, and names the checkpoint and the curves."""
 
     def loss(network: nn.Module, drawn: Batch, device: torch.device) -> torch.Tensor:
-        inputs, targets, known = (torch.from_numpy(part).to(device) for part in drawn)
+        inputs, targets, known = (torch.as_tensor(part).to(device) for part in drawn)
         return region_loss(forward(network, inputs.contiguous(memory_format=torch.channels_last)), targets, known)
 
     return fit(
         network,
-        lambda network, rng, device: loss(network, draw(batch, rng), device),
+        lambda rng: draw(batch, rng),
+        loss,
         schedule,
         checkpoint_path(file.parent, file.name),
         material.recipe(schedule),

@@ -12,13 +12,15 @@ from torch.nn import functional
 from dxgraph.tools.ct.plausibility import body_level
 from dxgraph.tools.networks.body import POSE_SIZE, POSES, Pose, stretched
 from dxgraph.tools.networks.organs import OrganSpec
-from dxgraph.training.loop import Loss, reduced_precision
+from dxgraph.training.loop import reduced_precision
 from dxgraph.training.organs.slices import UNLABELLED, LabelledSlice
 from dxgraph.training.organs.views import SliceViews
 
-BATCH, POSE_BATCH = 8, 16
+BATCH = 8
 SURE = 0.7
 PRESENCE_WEIGHT, LEAST_VISIBLE = 0.4, 5  # the second in pixels of the network's maps
+
+Batch = Sequence[np.ndarray]
 
 
 def partial_label_loss(logits: torch.Tensor, targets: torch.Tensor, covered: torch.Tensor) -> torch.Tensor:
@@ -47,29 +49,31 @@ def partial_label_loss(logits: torch.Tensor, targets: torch.Tensor, covered: tor
     return 2 * entropy + (dice * (size > 0)).sum() / (size > 0).sum().clamp(min=1) + presence
 
 
-def organ_loss(views: SliceViews, shape: tuple[int, int]) -> Loss:
-    def loss(network: nn.Module, rng: np.random.Generator, device: torch.device) -> torch.Tensor:
-        drawn = views.draw(BATCH, rng)
-        pixels, targets = (np.stack(part) for part in zip(*(views.view(i, shape, rng) for i in drawn), strict=True))
-        covered = torch.from_numpy(np.stack([views.slices[index].known for index in drawn])).to(device)
-        return partial_label_loss(_run(network, pixels, device), torch.from_numpy(targets).to(device).long(), covered)
-
-    return loss
+def draw_organs(views: SliceViews, shape: tuple[int, int], count: int, rng: np.random.Generator) -> Batch:
+    drawn = views.draw(count, rng)
+    pixels, targets = (np.stack(part) for part in zip(*(views.view(i, shape, rng) for i in drawn), strict=True))
+    return pixels, targets, np.stack([views.slices[index].known for index in drawn])
 
 
-def pose_loss(views: SliceViews) -> Loss:
-    def loss(network: nn.Module, rng: np.random.Generator, device: torch.device) -> torch.Tensor:
-        pixels, targets = [], np.zeros((POSE_BATCH, len(POSES)), np.float32)
-        for row, index in enumerate(views.draw(POSE_BATCH, rng)):
-            pose, large = POSES[rng.integers(len(POSES))], views.view(index, (2 * POSE_SIZE,) * 2, rng)[0]
-            pixels.append(pose.apply(large.reshape(POSE_SIZE, 2, POSE_SIZE, 2).mean(axis=(1, 3))))
-            # A symmetric slice does not show which side is which, and the network should say so.
-            for fitting in (pose, Pose(True, 0).then(pose)) if views.symmetric[index] else (pose, pose):
-                targets[row, POSES.index(fitting)] += 0.5
-        logits = _run(network, np.stack(pixels), device)
-        return functional.cross_entropy(logits, torch.from_numpy(targets).to(device), label_smoothing=0.02)
+def organ_loss(network: nn.Module, drawn: Batch, device: torch.device) -> torch.Tensor:
+    targets, covered = (torch.as_tensor(part).to(device) for part in drawn[1:])
+    return partial_label_loss(_run(network, drawn[0], device), targets.long(), covered)
 
-    return loss
+
+def draw_poses(views: SliceViews, count: int, rng: np.random.Generator) -> Batch:
+    pixels, targets = [], np.zeros((count, len(POSES)), np.float32)
+    for row, index in enumerate(views.draw(count, rng)):
+        pose, large = POSES[rng.integers(len(POSES))], views.view(index, (2 * POSE_SIZE,) * 2, rng)[0]
+        pixels.append(pose.apply(large.reshape(POSE_SIZE, 2, POSE_SIZE, 2).mean(axis=(1, 3))))
+        # A symmetric slice does not show which side is which, and the network should say so.
+        for fitting in (pose, Pose(True, 0).then(pose)) if views.symmetric[index] else (pose, pose):
+            targets[row, POSES.index(fitting)] += 0.5
+    return np.stack(pixels), targets
+
+
+def pose_loss(network: nn.Module, drawn: Batch, device: torch.device) -> torch.Tensor:
+    logits = _run(network, drawn[0], device)
+    return functional.cross_entropy(logits, torch.as_tensor(drawn[1]).to(device), label_smoothing=0.02)
 
 
 def spread_labels(teacher: nn.Module, slices: Sequence[LabelledSlice], spec: OrganSpec) -> Iterator[LabelledSlice]:
@@ -100,6 +104,6 @@ def spread_labels(teacher: nn.Module, slices: Sequence[LabelledSlice], spec: Org
 
 
 def _run(network: nn.Module, pixels: np.ndarray, device: torch.device) -> torch.Tensor:
-    batch = torch.from_numpy(pixels[:, None]).to(device).contiguous(memory_format=torch.channels_last)
+    batch = torch.as_tensor(pixels[:, None]).to(device).contiguous(memory_format=torch.channels_last)
     with reduced_precision(device):
         return network(batch).float()

@@ -19,10 +19,10 @@ from dxgraph.tools.networks.specs import WEIGHTS_FILE
 from dxgraph.training.cards import cell, claim_folder, count_sources, write_description
 from dxgraph.training.export import export_network
 from dxgraph.training.figures import MOST_SAMPLES, Sample, write_samples
-from dxgraph.training.loop import Loss, Schedule, checkpoint_path, fit
+from dxgraph.training.loop import Schedule, checkpoint_path, fit
 from dxgraph.training.manifest_columns import patient_rank
 from dxgraph.training.options import TrainingOptions
-from dxgraph.training.organs.fitting import BATCH, organ_loss, pose_loss, spread_labels
+from dxgraph.training.organs.fitting import BATCH, Batch, draw_organs, draw_poses, organ_loss, pose_loss, spread_labels
 from dxgraph.training.organs.slices import LabelledSlice, count_patients, read_slices, with_places
 from dxgraph.training.organs.views import SliceViews
 from dxgraph.training.outlined_scans import has_mask, no_masks
@@ -41,6 +41,7 @@ class OrganOptions(TrainingOptions):
     column: str | None = None
     size: int = 256
     rate: float | None = None
+    batch: int = BATCH
 
 
 def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Settings) -> None:
@@ -67,12 +68,16 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
     def sample(shape: tuple[int, int]) -> np.ndarray:
         return np.stack([everyone.view(index, shape, rng)[0] for index in everyone.draw(2, rng)])[:, None]
 
-    def stage(name: str, network: nn.Module, loss: Loss, share: float, rate: float) -> nn.Module:
-        steps = max(1, round(options.steps * share))
-        schedule = Schedule(
-            steps, options.seed, options.rate or (FINE_TUNING_RATE if start else rate), fine_tuning=bool(start)
-        )
-        network = fit(network, loss, schedule, checkpoint_path(out, name), recipe, clip=2.0)
+    def stage(name: str, network: nn.Module, views: SliceViews, share: float, rate: float) -> nn.Module:
+        def draw(rng: np.random.Generator) -> Batch:
+            if name == "pose":
+                return draw_poses(views, 2 * options.batch, rng)
+            return draw_organs(views, spec.shape, options.batch, rng)
+
+        steps, rate = max(1, round(options.steps * share)), options.rate or (FINE_TUNING_RATE if start else rate)
+        schedule = Schedule(steps, options.seed, rate, fine_tuning=bool(start), workers=settings.threads)
+        loss = pose_loss if name == "pose" else organ_loss
+        network = fit(network, draw, loss, schedule, checkpoint_path(out, name), recipe, clip=2.0)
         file, shape = (POSE_FILE, (POSE_SIZE, POSE_SIZE)) if name == "pose" else (WEIGHTS_FILE, spec.shape)
         export_network(nn.Sequential(network, nn.Softmax(dim=1)), sample(shape), out / file, fine_tuned=lightly)
         return network
@@ -87,12 +92,12 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
         load_exported(network, start.folder / WEIGHTS_FILE, sample(spec.shape), kept)
         load_exported(pose, start.folder / POSE_FILE, sample((POSE_SIZE, POSE_SIZE)))
 
-    stage("pose", pose, pose_loss(everyone), POSE_SHARE, 1.5e-3)
-    network = stage("partial-labels", network, organ_loss(SliceViews(first, spec), spec.shape), FIRST_SHARE, 3e-3)
+    stage("pose", pose, everyone, POSE_SHARE, 1.5e-3)
+    network = stage("partial-labels", network, SliceViews(first, spec), FIRST_SHARE, 3e-3)
     taught = SliceViews(list(spread_labels(network, slices, spec)), spec)
     spec = with_places(spec, taught.slices)
     measured = spec if validation else measure_classes(OrganFinder(out, spec, settings.threads), held_out)
-    stage("self-training", network, organ_loss(taught, spec.shape), 1 - FIRST_SHARE, 2e-3)
+    stage("self-training", network, taught, 1 - FIRST_SHARE, 2e-3)
 
     finder = OrganFinder(out, spec, settings.threads)
     spec = measure_classes(finder, validation) if validation else measured
@@ -102,8 +107,8 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
         "## Training",
         "",
         f"A U-Net at {spec.size} by {spec.shape[0]} pixels, and a network that finds the slice's flip and turn, both "
-        f"on the first three stages of `timm/{ENCODER}` (Apache-2.0). {options.steps} steps of {BATCH} augmented "
-        f"views, seed {options.seed}, on {count_sources(labelled.source for labelled in slices)} "
+        f"on the first three stages of `timm/{ENCODER}` (Apache-2.0). {options.steps} steps of {options.batch} "
+        f"augmented views, seed {options.seed}, on {count_sources(labelled.source for labelled in slices)} "
         f"({count_patients(slices)} patients). After {FIRST_SHARE:.0%} of the steps the network labels "
         "the classes that each mask does not cover, and learns from those too.",
         *([start.credit()] if start else []),
