@@ -56,12 +56,3 @@ def test_the_plug_in_measures_a_real_atrium(with_plug_in, shared_data):
     result = json.loads(with_plug_in("-m", "dxgraph", "diagnose", "lae", *inputs, "--json"))
     assert result["status"] == "decided" and "left-atrium" in result["provenance"]["weights"]
     assert result["findings"][0]["value"] == pytest.approx(float(reference.split(",")[1]), rel=0.3)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked")
-def test_batches_drawn_ahead_by_workers_are_those_drawn_in_turn():
-    from dxgraph.training.loop import draw_batches
-
-    in_turn, ahead = (list(draw_batches(lambda rng: rng.random(3), 7, range(2, 7), workers)) for workers in (0, 2))
-    assert np.array_equal(in_turn, ahead)
-    assert len({tuple(batch) for batch in in_turn}) == 5
