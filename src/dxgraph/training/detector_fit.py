@@ -143,16 +143,17 @@ def body_views(slices: Sequence[LabelledSlice], organs: OrganSpec, teacher: Orga
             for number, labelled in enumerate(slices):
                 slices[number] = _labelled_by(teacher, labelled, list(organs.classes))
                 advance(1)
-    views, regions = SliceViews(slices, organs), [(position,) for position in range(1, len(organs.classes) + 1)]
+    views = SliceViews(slices, organs, torch.device("cpu"))
+    regions = [(position,) for position in range(1, len(organs.classes) + 1)]
     taught = np.array([name in teacher.spec.classes for name in organs.classes]) if teacher else False
     black, white = centred(np.array([0.0, 1.0], np.float32))
 
     def draw(rng: np.random.Generator) -> View:
-        (index,) = views.draw(1, rng)
-        pixels, targets = views.view(index, organs.shape, rng)
+        view = views.batch(1, organs.shape, int(rng.integers(2**62)))
+        pixels, targets = view.pixels[0, 0].numpy(), view.targets[0].numpy()
         boxes = {index: _shares(box, targets.shape) for index, box in boxes_of(targets, regions).items()}
         rgb = np.broadcast_to(((pixels - black) / (white - black))[..., None], (*organs.shape, 3))
-        return rgb, boxes, (slices[index].covered[1:] | taught).astype(np.float32)
+        return rgb, boxes, (view.known[0, 1:].numpy() | taught).astype(np.float32)
 
     return draw
 

@@ -10,17 +10,15 @@ from torch import nn
 from torch.nn import functional
 
 from dxgraph.tools.ct.plausibility import body_level
-from dxgraph.tools.networks.body import POSE_SIZE, POSES, Pose, stretched
+from dxgraph.tools.networks.body import POSES, Pose, stretched
 from dxgraph.tools.networks.organs import OrganSpec
-from dxgraph.training.loop import reduced_precision
+from dxgraph.training.loop import best_device, reduced_precision
 from dxgraph.training.organs.slices import UNLABELLED, LabelledSlice
 from dxgraph.training.organs.views import SliceViews
 
 BATCH = 8
 SURE = 0.7
 PRESENCE_WEIGHT, LEAST_VISIBLE = 0.4, 5  # the second in pixels of the network's maps
-
-Batch = Sequence[np.ndarray]
 
 
 def partial_label_loss(logits: torch.Tensor, targets: torch.Tensor, covered: torch.Tensor) -> torch.Tensor:
@@ -49,31 +47,25 @@ def partial_label_loss(logits: torch.Tensor, targets: torch.Tensor, covered: tor
     return 2 * entropy + (dice * (size > 0)).sum() / (size > 0).sum().clamp(min=1) + presence
 
 
-def draw_organs(views: SliceViews, shape: tuple[int, int], count: int, rng: np.random.Generator) -> Batch:
-    drawn = views.draw(count, rng)
-    pixels, targets = (np.stack(part) for part in zip(*(views.view(i, shape, rng) for i in drawn), strict=True))
-    return pixels, targets, np.stack([views.slices[index].known for index in drawn])
+def organ_loss(network: nn.Module, views: SliceViews, shape: tuple[int, int], count: int, seed: int) -> torch.Tensor:
+    batch = views.batch(count, shape, seed, splice=True)
+    return partial_label_loss(_run(network, batch.pixels), batch.targets, batch.known)
 
 
-def organ_loss(network: nn.Module, drawn: Batch, device: torch.device) -> torch.Tensor:
-    targets, covered = (torch.as_tensor(part).to(device) for part in drawn[1:])
-    return partial_label_loss(_run(network, drawn[0], device), targets.long(), covered)
-
-
-def draw_poses(views: SliceViews, count: int, rng: np.random.Generator) -> Batch:
-    pixels, targets = [], np.zeros((count, len(POSES)), np.float32)
-    for row, index in enumerate(views.draw(count, rng)):
-        pose, large = POSES[rng.integers(len(POSES))], views.view(index, (2 * POSE_SIZE,) * 2, rng)[0]
-        pixels.append(pose.apply(large.reshape(POSE_SIZE, 2, POSE_SIZE, 2).mean(axis=(1, 3))))
-        # A symmetric slice does not show which side is which, and the network should say so.
-        for fitting in (pose, Pose(True, 0).then(pose)) if views.symmetric[index] else (pose, pose):
-            targets[row, POSES.index(fitting)] += 0.5
-    return np.stack(pixels), targets
-
-
-def pose_loss(network: nn.Module, drawn: Batch, device: torch.device) -> torch.Tensor:
-    logits = _run(network, drawn[0], device)
-    return functional.cross_entropy(logits, torch.as_tensor(drawn[1]).to(device), label_smoothing=0.02)
+def pose_loss(network: nn.Module, views: SliceViews, shape: tuple[int, int], count: int, seed: int) -> torch.Tensor:
+    """Show about twice `count` views, as many in each pose."""
+    each = -(-2 * count // len(POSES))
+    batch = views.batch(each * len(POSES), (2 * shape[0], 2 * shape[1]), seed)
+    upright = functional.avg_pool2d(batch.pixels, 2).split(each)
+    pixels = [
+        (part.flip(-1) if pose.mirrored else part).rot90(pose.quarter_turns, (-2, -1))
+        for pose, part in zip(POSES, upright, strict=True)
+    ]
+    # A symmetric slice does not show which side is which, and the network should say so.
+    own = torch.eye(len(POSES), device=batch.pixels.device)
+    mirrored = torch.stack([own[POSES.index(Pose(True, 0).then(pose))] for pose in POSES])
+    targets = own[:, None].lerp(mirrored[:, None], batch.symmetric.view(len(POSES), each, 1) / 2).flatten(0, 1)
+    return functional.cross_entropy(_run(network, torch.cat(pixels)), targets, label_smoothing=0.02)
 
 
 def spread_labels(teacher: nn.Module, slices: Sequence[LabelledSlice], spec: OrganSpec) -> Iterator[LabelledSlice]:
@@ -81,21 +73,23 @@ def spread_labels(teacher: nn.Module, slices: Sequence[LabelledSlice], spec: Org
 
     A class that cannot lie at the slice's body level is not adopted, and counts from then on as known to be absent.
     """
+    device = best_device()
+    teacher.to(device)
     for labelled in slices:
         if labelled.covered[0]:
             yield labelled
             continue
         left, top, right, bottom = labelled.box
         pixels = stretched(labelled.grey[top:bottom, left:right], *spec.shape)
+        pair = torch.from_numpy(np.stack([pixels, ndimage.gaussian_filter(pixels, 1.1)])[:, None]).to(device)
         with torch.no_grad():
-            logits = _run(teacher, np.stack([pixels, ndimage.gaussian_filter(pixels, 1.1)]), torch.device("cpu"))
-        probabilities = logits.softmax(dim=1).mean(dim=0)
+            probabilities = _run(teacher, pair).softmax(dim=1).mean(dim=0)
+        enlarged = functional.interpolate(probabilities[None], (bottom - top, right - left), mode="bilinear")
+        sureness, guess = (part[0].cpu().numpy() for part in enlarged.max(dim=1))
         shown = np.isin(np.arange(len(probabilities)), labelled.targets)
-        peaks = np.where(labelled.covered, shown, 0.9 * probabilities.amax(dim=(1, 2)).numpy())
+        peaks = np.where(labelled.covered, shown, 0.9 * probabilities.amax(dim=(1, 2)).cpu().numpy())
         level = body_level(dict(zip(spec.classes, peaks[1:], strict=True)))
         covered = labelled.covered | [False, *(bool(level and level.excludes(name)) for name in spec.classes)]
-        enlarged = functional.interpolate(probabilities[None], (bottom - top, right - left), mode="bilinear")
-        sureness, guess = (part[0].numpy() for part in enlarged.max(dim=1))
         targets = labelled.targets.copy()
         inside = targets[top:bottom, left:right]
         adopted = (inside == UNLABELLED) & (sureness >= SURE) & ((guess == 0) | ~covered[guess])
@@ -103,7 +97,6 @@ def spread_labels(teacher: nn.Module, slices: Sequence[LabelledSlice], spec: Org
         yield replace(labelled, targets=targets, absent=covered & ~labelled.covered)
 
 
-def _run(network: nn.Module, pixels: np.ndarray, device: torch.device) -> torch.Tensor:
-    batch = torch.as_tensor(pixels[:, None]).to(device).contiguous(memory_format=torch.channels_last)
-    with reduced_precision(device):
-        return network(batch).float()
+def _run(network: nn.Module, pixels: torch.Tensor) -> torch.Tensor:
+    with reduced_precision(pixels.device):
+        return network(pixels.contiguous(memory_format=torch.channels_last)).float()

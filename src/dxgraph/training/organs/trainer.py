@@ -19,10 +19,10 @@ from dxgraph.tools.networks.specs import WEIGHTS_FILE
 from dxgraph.training.cards import cell, claim_folder, count_sources, write_description
 from dxgraph.training.export import export_network
 from dxgraph.training.figures import MOST_SAMPLES, Sample, write_samples
-from dxgraph.training.loop import Schedule, checkpoint_path, fit
+from dxgraph.training.loop import Schedule, best_device, checkpoint_path, fit
 from dxgraph.training.manifest_columns import patient_rank
 from dxgraph.training.options import TrainingOptions
-from dxgraph.training.organs.fitting import BATCH, Batch, draw_organs, draw_poses, organ_loss, pose_loss, spread_labels
+from dxgraph.training.organs.fitting import BATCH, organ_loss, pose_loss, spread_labels
 from dxgraph.training.organs.slices import LabelledSlice, count_patients, read_slices, with_places
 from dxgraph.training.organs.views import SliceViews
 from dxgraph.training.outlined_scans import has_mask, no_masks
@@ -63,22 +63,26 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
     first, held_out = (slices, validation) if validation else hold_out(slices, options.holdout)
     recipe = _recipe(slices, options, start.digest if start else "")
     lightly = bool(start) and not options.rate
-    everyone, rng = SliceViews(slices, spec), np.random.default_rng(0)
+    device = best_device()
+    everyone = SliceViews(slices, spec, device)
 
     def sample(shape: tuple[int, int]) -> np.ndarray:
-        return np.stack([everyone.view(index, shape, rng)[0] for index in everyone.draw(2, rng)])[:, None]
+        return everyone.batch(2, shape, 0).pixels.cpu().numpy()
 
     def stage(name: str, network: nn.Module, views: SliceViews, share: float, rate: float) -> nn.Module:
-        def draw(rng: np.random.Generator) -> Batch:
-            if name == "pose":
-                return draw_poses(views, 2 * options.batch, rng)
-            return draw_organs(views, spec.shape, options.batch, rng)
-
+        file, shape, loss = (
+            (POSE_FILE, (POSE_SIZE, POSE_SIZE), pose_loss) if name == "pose" else (WEIGHTS_FILE, spec.shape, organ_loss)
+        )
         steps, rate = max(1, round(options.steps * share)), options.rate or (FINE_TUNING_RATE if start else rate)
-        schedule = Schedule(steps, options.seed, rate, fine_tuning=bool(start), workers=settings.threads)
-        loss = pose_loss if name == "pose" else organ_loss
-        network = fit(network, draw, loss, schedule, checkpoint_path(out, name), recipe, clip=2.0)
-        file, shape = (POSE_FILE, (POSE_SIZE, POSE_SIZE)) if name == "pose" else (WEIGHTS_FILE, spec.shape)
+        network = fit(
+            network,
+            lambda rng: int(rng.integers(2**62)),  # only a seed, as the views are made on the device
+            lambda network, seed, _: loss(network, views, shape, options.batch, seed),
+            Schedule(steps, options.seed, rate, fine_tuning=bool(start)),
+            checkpoint_path(out, name),
+            recipe,
+            clip=2.0,
+        )
         export_network(nn.Sequential(network, nn.Softmax(dim=1)), sample(shape), out / file, fine_tuned=lightly)
         return network
 
@@ -93,11 +97,12 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
         load_exported(pose, start.folder / POSE_FILE, sample((POSE_SIZE, POSE_SIZE)))
 
     stage("pose", pose, everyone, POSE_SHARE, 1.5e-3)
-    network = stage("partial-labels", network, SliceViews(first, spec), FIRST_SHARE, 3e-3)
-    taught = SliceViews(list(spread_labels(network, slices, spec)), spec)
-    spec = with_places(spec, taught.slices)
+    known = everyone if validation else SliceViews(first, spec, device)
+    network = stage("partial-labels", network, known, FIRST_SHARE, 3e-3)
+    taught = list(spread_labels(network, slices, spec))
+    spec = with_places(spec, taught)
     measured = spec if validation else measure_classes(OrganFinder(out, spec, settings.threads), held_out)
-    stage("self-training", network, taught, 1 - FIRST_SHARE, 2e-3)
+    stage("self-training", network, SliceViews(taught, spec, device), 1 - FIRST_SHARE, 2e-3)
 
     finder = OrganFinder(out, spec, settings.threads)
     spec = measure_classes(finder, validation) if validation else measured
@@ -125,7 +130,7 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
 
 def _recipe(slices: Sequence[LabelledSlice], options: OrganOptions, start: str) -> str:
     digest = hashlib.sha256(
-        f"{options.steps} {options.seed} {options.holdout} {options.size} {options.rate} {start}".encode()
+        f"{options.steps} {options.batch} {options.seed} {options.holdout} {options.size} {options.rate} {start}".encode()
     )
     for labelled in slices:
         digest.update(labelled.grey.tobytes() + labelled.targets.tobytes())
