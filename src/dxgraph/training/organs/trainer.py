@@ -129,9 +129,8 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
 
 
 def _recipe(slices: Sequence[LabelledSlice], options: OrganOptions, start: str) -> str:
-    digest = hashlib.sha256(
-        f"{options.steps} {options.batch} {options.seed} {options.holdout} {options.size} {options.rate} {start}".encode()
-    )
+    chosen = (options.steps, options.batch, options.seed, options.holdout, options.size, options.rate, start)
+    digest = hashlib.sha256(repr(chosen).encode())
     for labelled in slices:
         digest.update(labelled.grey.tobytes() + labelled.targets.tobytes())
     return digest.hexdigest()
