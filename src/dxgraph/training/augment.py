@@ -32,8 +32,12 @@ def re_expose(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         broad = ndimage.uniform_filter(values, int(side * rng.uniform(0.08, 0.3)))
         values = (values + rng.uniform(-0.6, 0.9) * (broad - broad.mean())).clip(-0.1, 1.1)
         values = (values - values.min()) / max(np.ptp(values), 1e-3)
-    curve = np.cumsum([0, *np.exp(rng.normal(0, 0.35, 5))])
-    values = np.interp(values ** math.exp(rng.normal(0.1, 0.4)), np.linspace(0, 1, 6), curve / curve[-1])
+    for _ in range(rng.poisson(0.8)):  # a breast, an opacity, or a part that the film over-exposed
+        down, across = np.exp(-(((np.linspace(0, 1, side) - rng.random((2, 1))) / rng.uniform(0.04, 0.3, (2, 1))) ** 2))
+        values += np.outer(down, across * rng.normal(0, 0.15)).astype(np.float32)
+    curve = np.cumsum([0, *np.exp(rng.normal(0, 0.4, 5))])
+    table = np.interp(np.linspace(0, 1, 1024) ** math.exp(rng.normal(0.15, 0.5)), np.linspace(0, 1, 6), curve)
+    values = (table / curve[-1]).astype(np.float32).take((values.clip(0, 1) * 1023).astype(np.int16))
     values = values * rng.uniform(0.85, 1.1) - rng.uniform(0, 0.08)
     if rng.random() < 0.35:  # collimator shadows, or the film's clear edge
         top, bottom, left, right = (rng.uniform(-0.05, 0.1, 4).clip(0) * side).astype(int)
