@@ -44,6 +44,9 @@ def command(
         float | None, _for(OUTLINES, "Locate first, then crop to this many widths.", "--crop")
     ] = None,
     field_mm: Annotated[float | None, _for(OUTLINES, "Always look at a square of this many millimetres.")] = None,
+    context_mm: Annotated[
+        float | None, _for(OUTLINES, "Show each slice with its neighbours this many millimetres away.")
+    ] = None,
     upright: Annotated[bool | None, _for(OUTLINES, "Images always stand the same way up.", "--upright")] = None,
     encoder: Annotated[str | None, _for(OUTLINES, "Train only a decoder on this model: image-encoder.")] = None,
     decoder_only: Annotated[bool | None, _for(SAM, "No adapters, so embeddings are cached.", "--decoder-only")] = None,

@@ -2,10 +2,23 @@
 
 import io
 import math
+from functools import cache
 
 import numpy as np
 from PIL import Image, ImageFilter
 from scipy import ndimage
+
+
+def smooth_field(knots: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Enlarge small squares of values (..., count, count) to smooth fields (..., height, width)."""
+    count = knots.shape[-1]
+    return _cubic_weights(count, shape[0]) @ knots.astype(np.float32) @ _cubic_weights(count, shape[1]).T
+
+
+@cache
+def _cubic_weights(count: int, length: int) -> np.ndarray:
+    identity = Image.fromarray(np.eye(count, dtype=np.float32))
+    return np.asarray(identity.resize((count, length), Image.Resampling.BICUBIC))
 
 
 def recolour(pixels: np.ndarray, rng: np.random.Generator, strength: float = 1.0) -> np.ndarray:
@@ -19,8 +32,7 @@ def recolour(pixels: np.ndarray, rng: np.random.Generator, strength: float = 1.0
         values = np.clip((grey + (values - grey) * saturation) @ mixing.astype(np.float32), 0, 1)
     gamma = np.exp(rng.normal(0, 0.25 * strength) + rng.normal(0, 0.15 * strength, channels))
     gain = np.exp(rng.normal(0, 0.2 * strength) + rng.normal(0, 0.12 * strength, channels))
-    light = Image.fromarray(np.exp(rng.normal(0, 0.11 * strength, (3, 3))).astype(np.float32))
-    lighting = np.asarray(light.resize((width, height), Image.Resampling.BICUBIC))[..., None]
+    lighting = smooth_field(np.exp(rng.normal(0, 0.11 * strength, (3, 3))), (height, width))[..., None]
     values = values ** gamma.astype(np.float32) * gain.astype(np.float32) * lighting
     return (np.clip(values, 0, 1) * 255).round().astype(np.uint8)
 
@@ -48,6 +60,48 @@ def re_expose(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         values[row : row + rng.integers(1, side // 7), column : column + side // 4] = rng.choice([0.0, 1.0])
     values = values.clip(0, 1)
     return ((1 - values if rng.random() < 0.15 else values) * 255).round().astype(np.uint8)[..., None]
+
+
+def rescan(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Give uint8 MRI or echo (height, width, slices) another scanner's shading, sharpness, noise and grey scale."""
+    values = pixels.transpose(2, 0, 1).astype(np.float32, order="C")
+    count = rng.integers(2, 6)
+    values *= smooth_field(np.exp(rng.normal(0, rng.uniform(0.05, 0.28), (count, count))), pixels.shape)
+    if rng.random() < 0.4:
+        values += rng.uniform(4, 36) * (rng.random(values.shape, np.float32) - 0.5)
+    if (choice := rng.random()) < 0.25:
+        for _ in range(rng.integers(1, 4)):
+            values = _blur(values)
+    elif choice < 0.65:
+        values += rng.uniform(0.5, 3) * (values - _blur(values))
+    curve = np.cumsum([0, *np.exp(rng.normal(0, 0.35, 5))])
+    levels = (np.linspace(0, 1, 256) * math.exp(rng.normal(0, 0.2))).clip(0, 1) ** math.exp(rng.normal(0, 0.3))
+    table = np.interp(levels, np.linspace(0, 1, 6), 255 * curve / curve[-1]).round().astype(np.uint8)
+    return table.take((values + 0.5).clip(0, 255).astype(np.uint8)).transpose(1, 2, 0)
+
+
+def _blur(values: np.ndarray) -> np.ndarray:
+    """Smooth (count, height, width) by weights of 1, 2, 1 each way, several times faster than a general filter."""
+    down = values[:, :-2] + values[:, 2:] + 2 * values[:, 1:-1]
+    blurred = values.copy()
+    blurred[:, 1:-1, 1:-1] = (down[..., :-2] + down[..., 2:] + 2 * down[..., 1:-1]) / 16
+    return blurred
+
+
+def vary_neighbours(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Stack a slice and its two neighbours (height, width, 3) from either end.
+
+    At times the stack ends there, or a neighbour is displaced, as it is when taken in another breath-hold.
+    """
+
+    def neighbour(index: int) -> np.ndarray:
+        if (choice := rng.random()) < 0.06:
+            return pixels[..., 1]
+        shift = rng.normal(0, len(pixels) / 60, 2).round().astype(int)
+        return np.roll(pixels[..., index], shift, (0, 1)) if choice < 0.3 else pixels[..., index]
+
+    before, after = rng.permutation([0, 2])
+    return np.stack([neighbour(before), pixels[..., 1], neighbour(after)]).transpose(1, 2, 0)
 
 
 def degrade(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Reading a manifest's scans with their masks, as the pictures and slices that a segmenter learns from."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -24,18 +24,26 @@ LONGEST_SIDE = 1280
 
 @dataclass(frozen=True)
 class Outlined:
-    """A picture or a slice, with its label image."""
+    """A picture or a slice, with its label image. `place` is a slice's stack, and its index there."""
 
     row: ManifestRow
     column: str
     image: Image.Image
     labels: np.ndarray
     spacing_mm: float | None
-    from_volume: bool = False
+    place: tuple[Slices, int] | None = None
+    ends_a_structure: bool = False
+
+    @property
+    def from_volume(self) -> bool:
+        return self.place is not None
 
     def example(self, spec: SegmenterSpec) -> Example:
         outlines = {name: _outline(np.isin(self.labels, labels)) for name, labels in spec.regions.items()}
-        return _example(self.row, self.image, outlines, spec, self.spacing_mm)
+        image = self.place[0].input_for(spec, self.place[1]) if self.place else self.image
+        example = _example(self.row, image, outlines, spec, self.spacing_mm)
+        # Where a structure begins and ends is what the neighbouring slices are there to teach.
+        return replace(example, emphasis=2.0) if spec.context_mm and self.ends_a_structure else example
 
 
 def has_mask(row: ManifestRow) -> bool:
@@ -81,8 +89,11 @@ def _read(row: ManifestRow, column: str, reference: str) -> Iterator[Outlined]:
     labels = read_labels(row.path(reference), scan)
     if isinstance(scan, Volume):
         slices = Slices.of(scan)
-        for index, part in enumerate(slices.split(labels)):
-            yield Outlined(row, column, slices.image(index), part, slices.spacing_mm, from_volume=True)
+        parts = slices.split(labels)
+        present = [set(np.flatnonzero(np.bincount(part.ravel()))) for part in parts]
+        for index, part in enumerate(parts):
+            ends = any(other != present[index] for other in present[max(0, index - 1) : index + 2])
+            yield Outlined(row, column, slices.image(index), part, slices.spacing_mm, (slices, index), ends)
         return
     spacing = scan.spacing_mm[0] if scan.spacing_mm else None
     if "spacing_mm" in row.cells:

@@ -32,6 +32,7 @@ class OutlineOptions(TrainingOptions):
     size: int | None = None
     crop_margin: float | None = None
     field_mm: float | None = None
+    context_mm: float | None = None
     upright: bool | None = None
 
 
@@ -75,7 +76,8 @@ def gather(manifest: Path, out: Path, options: OutlineOptions, settings: Setting
     if not like or not {label for region in fields["regions"].values() for label in region} & set(labels):
         fields["regions"] = {f"label_{label}": (label,) for label in labels}
     if not start:
-        fields["channels"] = 3 if any(scan.image.mode == "RGB" for scan in outlined) else 1
+        fields["channels"] = 3 if options.context_mm or any(scan.image.mode == "RGB" for scan in outlined) else 1
+        fields["context_mm"] = None
         if not all(scan.spacing_mm for scan in outlined):
             fields["field_mm"] = None
     chosen = vars(options) | {"modality": modality}
@@ -89,6 +91,8 @@ def gather(manifest: Path, out: Path, options: OutlineOptions, settings: Setting
         )
     if spec.field_mm and not all(scan.spacing_mm for scan in outlined):
         raise InputError(f"{manifest}: a fixed field of view needs every picture's spacing_mm.")
+    if options.context_mm and (spec.channels != 3 or not all(scan.from_volume for scan in outlined)):
+        raise InputError(f"{manifest}: --context-mm needs volumes, and cannot be added to a model that has none.")
 
     def examples(whole: Sequence[Outlined], partly: list[ManifestRow]) -> list[Example]:
         return [scan.example(spec) for scan in whole] + list(partly_outlined(partly, options.column, spec))

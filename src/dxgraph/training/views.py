@@ -12,12 +12,13 @@ from PIL import Image
 from torch.nn import functional
 
 from dxgraph.tools.networks.specs import SegmenterSpec
-from dxgraph.tools.networks.window import Window, cut, standardise
+from dxgraph.tools.networks.window import Window, standardise
 from dxgraph.training import augment
 
 RADIOGRAPH = "xray"
-# A window is cut this much larger than the network's input, so that turning it leaves no empty corners.
-OVERSCAN = 1.5
+GREY_SCANS = ("mri", "echo", "echo3d")
+# An image that would shrink to no less than this is sampled as it is, since it hardly aliases.
+LEAST_DIRECT_SCALE = 0.75
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Example:
     source: str = ""
     spacing_mm: float | None = None
     id: str = ""
+    emphasis: float = 1.0  # how much more often it is drawn
 
     @cached_property
     def extent(self) -> Window | None:
@@ -64,7 +66,7 @@ def _random_window(example: Example, spec: SegmenterSpec, rng: np.random.Generat
     elif spec.crop_margin:
         shift, zoom = 0.03, 0.09
     elif spec.field_mm:
-        shift = 0.1
+        shift, zoom = 0.4 if rng.random() < 0.06 else 0.09, 0.14  # a wide scan is searched with windows that miss
     elif spec.modality == RADIOGRAPH:
         window, zoom = window.scaled(1.04), 0.15
     row, column = rng.normal(0, shift * window.side, 2)
@@ -79,7 +81,7 @@ class Views:
         self.regions = list(spec.regions)[:1] if locating else list(spec.regions)
         sizes = Counter(example.source for example in examples)
         labelled = [sum(name in example.outlines for name in self.regions) / len(self.regions) for example in examples]
-        probabilities = np.array([sizes[example.source] ** -0.5 for example in examples]) * labelled
+        probabilities = np.array([example.emphasis * sizes[example.source] ** -0.5 for example in examples]) * labelled
         self.probabilities = probabilities / probabilities.sum()
 
     def batch(self, count: int, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
@@ -88,49 +90,68 @@ class Views:
 
     def _view(self, example: Example, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         spec, cropped = self.spec, bool(self.spec.crop_margin) and not self.locating
-        window = _random_window(example, spec, rng, locating=self.locating).scaled(OVERSCAN)
-        side = round(spec.size * OVERSCAN)
-        pixels, inside = cut(example.image, window, side)
-        known = np.array([name in example.outlines for name in self.regions])
-        outlines = [cut(example.outlines[name], window, side)[0] for name in self.regions if name in example.outlines]
-        stack = np.concatenate([pixels, inside[..., None] * np.uint8(255), *outlines], axis=2)
-        stack = np.ascontiguousarray(stack.transpose(2, 0, 1), dtype=np.float32)
+        window = _random_window(example, spec, rng, locating=self.locating)
         film = spec.modality == RADIOGRAPH and spec.channels == 1
         bulge = 0.3 if cropped else 0.2 if film else 0.0
-        stack = warp(stack, spec.size, rng, upright=spec.upright, bulge=bulge, stretch=0.1 if film else 0.05)
+        grid = random_grid(spec.size, rng, upright=spec.upright, bulge=bulge, stretch=0.1 if film else 0.05)
+        known = np.array([name in example.outlines for name in self.regions])
+        outlines = [example.outlines[name] for name in self.regions if name in example.outlines]
+        stack, inside = sample([example.image, *outlines], window, grid)
 
-        inside = stack[spec.channels] > 250
+        pixels = stack[: spec.channels].round().astype(np.uint8).transpose(1, 2, 0)
         if cropped and spec.crop_margin and rng.random() < 0.3:
             inside &= augment.tight_crop(spec.size, 1.1 / spec.crop_margin, rng)
-        pixels = stack[: spec.channels].transpose(1, 2, 0).round().astype(np.uint8)
+        if spec.context_mm:
+            pixels = augment.vary_neighbours(pixels, rng)
         if rng.random() < 0.85:
-            if film:
-                pixels = augment.re_expose(pixels, rng)
-            pixels = augment.degrade(augment.recolour(pixels, rng, 0.4 if film else 1.0), rng)
+            if spec.context_mm or (spec.modality in GREY_SCANS and spec.channels == 1):
+                pixels = augment.rescan(pixels, rng)
+            else:
+                if film:
+                    pixels = augment.re_expose(pixels, rng)
+                pixels = augment.degrade(augment.recolour(pixels, rng, 0.4 if film else 1.0), rng)
         targets = np.zeros((len(self.regions), spec.size, spec.size), np.float32)
-        targets[known] = stack[spec.channels + 1 :] / 255 * inside
+        targets[known] = stack[spec.channels :] * (inside / np.float32(255))
         return standardise(pixels, inside), targets, known.astype(np.float32)
 
 
-def warp(
-    maps: np.ndarray, size: int, rng: np.random.Generator, *, upright: bool, bulge: float = 0.0, stretch: float = 0.05
+def random_grid(
+    size: int, rng: np.random.Generator, *, upright: bool, bulge: float = 0.0, stretch: float = 0.05
 ) -> np.ndarray:
-    """Turn, mirror, stretch and ripple overscanned maps (count, side, side) down to (count, size, size).
+    """Turn, mirror, stretch and ripple a window. Returns each pixel's x and y, (2, size, size); the edges are at ±1.
 
     `bulge` swells or shrinks the middle against the edge, which makes rare proportions (a very large cup) common.
     """
-    axis = (torch.arange(size) + 0.5) / size * 2 - 1
-    y, x = torch.meshgrid(axis, axis, indexing="ij")
+    axis = (np.arange(size, dtype=np.float32) + 0.5) / size * 2 - 1
+    grid = np.stack(np.meshgrid(axis, axis, copy=False))
     if bulge:
-        swell = 1 + rng.uniform(-bulge, 0.6 * bulge) * torch.exp(-(x * x + y * y) / 0.25)
-        x, y = x * swell, y * swell
-    ripple = torch.from_numpy(rng.normal(0, 0.018, (1, 2, 5, 5)).astype(np.float32))
-    ripple = functional.interpolate(ripple, size=(size, size), mode="bicubic")[0]
+        bell = np.exp(-axis * axis / 0.25)
+        grid *= 1 + rng.uniform(-bulge, 0.6 * bulge) * np.outer(bell, bell)
+    grid += augment.smooth_field(rng.normal(0, 0.018, (2, 5, 5)), (size, size))
     stretch = math.exp(rng.normal(0, stretch))
-    x, y = (x + ripple[0]) * stretch, (y + ripple[1]) / stretch
-    if rng.random() < (0.25 if upright else 0.5):
-        x = -x
+    mirror = -1 if rng.random() < (0.25 if upright else 0.5) else 1
     angle = rng.normal(0, 0.15) if upright or rng.random() < 0.5 else rng.uniform(-math.pi, math.pi)
-    cos, sin = math.cos(angle) / OVERSCAN, math.sin(angle) / OVERSCAN
-    grid = torch.stack([cos * x - sin * y, sin * x + cos * y], dim=-1)
-    return functional.grid_sample(torch.from_numpy(maps)[None], grid[None], align_corners=False)[0].numpy()
+    cos, sin = math.cos(angle), math.sin(angle)
+    matrix = np.array([[cos, -sin], [sin, cos]]) * (mirror * stretch, 1 / stretch)
+    return (matrix.astype(np.float32) @ grid.reshape(2, -1)).reshape(grid.shape)
+
+
+def sample(images: Sequence[Image.Image], window: Window, grid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Read images of one size at a window's grid. Returns all their bands, and which points lie inside the images."""
+    width, height = images[0].size
+    x, y = grid[0] * float(window.side / 2) + float(window.column), grid[1] * float(window.side / 2) + float(window.row)
+    inside = (x >= 0) & (x <= width) & (y >= 0) & (y <= height)
+    left, top = min(max(0, int(x.min()) - 1), width - 1), min(max(0, int(y.min()) - 1), height - 1)
+    right, bottom = max(left + 1, min(width, int(x.max()) + 2)), max(top + 1, min(height, int(y.max()) + 2))
+    box, scale = (left, top, right, bottom), grid.shape[-1] / window.side
+    if scale < LEAST_DIRECT_SCALE:
+        shrunk = math.ceil(scale * (right - left)), math.ceil(scale * (bottom - top))
+        parts = [image.resize(shrunk, Image.Resampling.BILINEAR, box, reducing_gap=2.0) for image in images]
+    else:
+        parts = [image.crop(box) for image in images]
+    bands = np.concatenate([np.atleast_3d(np.asarray(part)).transpose(2, 0, 1) for part in parts], dtype=np.float32)
+    places = np.stack([(x - left) * (2 / (right - left)) - 1, (y - top) * (2 / (bottom - top)) - 1], axis=-1)
+    sampled = functional.grid_sample(
+        torch.from_numpy(bands)[None], torch.from_numpy(places)[None], padding_mode="border", align_corners=False
+    )
+    return sampled[0].numpy() * inside.astype(np.float32), inside

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PIL import Image
 
 from dxgraph.core.errors import InputError
 from dxgraph.inputs.scans import Volume
@@ -102,17 +101,13 @@ def trim_right_base(stack: np.ndarray, ids: Mapping[str, int]) -> None:
             stack[index][right[index]] = 0
 
 
-def _picture(segmenter: Segmenter, slices: Slices, index: int) -> Image.Image:
-    return slices.image(index).convert("L" if segmenter.spec.channels == 1 else "RGB")
-
-
 def _find_heart(segmenter: Segmenter, slices: Slices, ids: Mapping[str, int]) -> Window:
     """Centre the network's field on the heart. A wide scan is searched tile by tile, on three middle slices."""
     width, height = slices.size
     if not segmenter.spec.field_mm:
         return Window.whole((height, width))
     side = segmenter.spec.field_mm / slices.spacing_mm
-    pictures = [_picture(segmenter, slices, round(share * (len(slices) - 1))) for share in (0.35, 0.5, 0.65)]
+    pictures = [slices.input_for(segmenter.spec, round(share * (len(slices) - 1))) for share in (0.35, 0.5, 0.65)]
 
     def centres(length: int) -> np.ndarray:
         count = 1 if length < 1.3 * side else int(np.ceil(2 * length / side)) - 1
@@ -137,7 +132,8 @@ def _segment(
     segmenter: Segmenter, slices: Slices, window: Window, ids: Mapping[str, int], flips: Sequence[Flip]
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Return the volume's mask, and the labels that each flip gives alone, in the network's window."""
-    predictions = [segmenter.predict(_picture(segmenter, slices, index), window, flips) for index in range(len(slices))]
+    pictures = (slices.input_for(segmenter.spec, index) for index in range(len(slices)))
+    predictions = [segmenter.predict(picture, window, flips) for picture in pictures]
     mask = slices.join([segmenter.labels(prediction.maps, window, slices.size[::-1]) for prediction in predictions])
     left = np.isin(mask, (ids["cavity"], ids["myocardium"]))
     for region in (left, mask == ids.get("right_ventricle", -1)):

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from dxgraph.inputs.scans import Volume
+from dxgraph.tools.networks.specs import SegmenterSpec
 
 # Soft tissue, in Hounsfield units. MRI and echo have no fixed scale, so they are stretched between percentiles.
 CT_WINDOW = (-150.0, 250.0)
@@ -26,6 +27,7 @@ class Slices:
     axis: int
     size: tuple[int, int]
     spacing_mm: float
+    apart_mm: float
 
     @classmethod
     def of(cls, volume: Volume, phase: int = 0) -> "Slices":
@@ -37,13 +39,21 @@ class Slices:
         across, down = np.delete(volume.spacing_mm, axis)
         finest = min(across, down)
         size = round(pixels.shape[2] * across / finest), round(pixels.shape[1] * down / finest)
-        return cls(pixels, axis, size, float(finest))
+        return cls(pixels, axis, size, float(finest), float(volume.spacing_mm[axis]))
 
     def __len__(self) -> int:
         return len(self.pixels)
 
     def image(self, index: int) -> Image.Image:
         return Image.fromarray(self.pixels[index]).resize(self.size, Image.Resampling.BILINEAR)
+
+    def input_for(self, spec: SegmenterSpec, index: int) -> Image.Image:
+        """Return a slice as a network takes it: alone, or between its neighbours. The end slices repeat."""
+        if not spec.context_mm:
+            return self.image(index).convert("L" if spec.channels == 1 else "RGB")
+        step = max(1, round(spec.context_mm / self.apart_mm))
+        around = np.clip([index - step, index, index + step], 0, len(self) - 1)
+        return Image.merge("RGB", [self.image(int(place)) for place in around])
 
     def split(self, labels: np.ndarray) -> list[np.ndarray]:
         """Split a label volume into one label image a slice, each matching `image(index)`."""

@@ -41,6 +41,9 @@ class SegmenterSpec(ModelSpec):
         default=None, gt=1.1, le=8, description="Set when a locator finds the structure first."
     )
     field_mm: float | None = Field(default=None, gt=0, description="Set when the network sees a fixed physical field.")
+    context_mm: float | None = Field(
+        default=None, gt=0, description="Set when the three channels are a slice and its neighbours this far away."
+    )
     encoder: str | None = Field(default=None, description="Set when the network only decodes this model's tokens.")
     upright: bool = Field(default=False, description="Trained on one orientation only, as for apical echo views.")
     sam: SamSpec | None = Field(default=None, description="Set when the network is a trained SAM.")

@@ -79,9 +79,10 @@ def standardise(pixels: np.ndarray, inside: np.ndarray) -> np.ndarray:
     values = np.ascontiguousarray(pixels.transpose(2, 0, 1), dtype=np.float32) / 255
     if not inside.any():
         return values
-    seen = values[:, inside]
-    mean, spread = seen.mean(axis=1)[:, None, None], seen.std(axis=1)[:, None, None]
-    return (values - mean) / (spread + CONTRAST_FLOOR) * inside
+    weights, count = inside.astype(np.float32), np.count_nonzero(inside)
+    values -= (values * weights).sum(axis=(1, 2), keepdims=True) / np.float32(count)
+    values *= weights
+    return values / (np.sqrt((values * values).sum(axis=(1, 2), keepdims=True) / np.float32(count)) + CONTRAST_FLOOR)
 
 
 def resample_to_image(maps: np.ndarray, window: Window, shape: tuple[int, ...]) -> np.ndarray:
