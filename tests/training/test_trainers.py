@@ -35,7 +35,7 @@ def test_a_classifier_learns_and_is_cross_validated(cli, tmp_path, manifest):
 
     rows = list(csv.DictReader(manifest.open()))
     write_manifest(manifest, [row | {"split": "train" if int(row["id"]) < 2 else "test"} for row in rows])
-    assert cli("train", "classifier", manifest, "--out", "tuned", "--from", "model", "--views", 1).code == 0
+    assert cli("train", "classifier", manifest, "--out", "tuned", "--from", "model", "--views", 2).code == 0
     assert "| all | 8 | 1.000 (1.000 to 1.000) | 1.000" in (tmp_path / "tuned/README.md").read_text()
     first, second = (np.load(tmp_path / name / "head.npz")["weights"][:, 1] for name in ("model", "tuned"))
     assert np.corrcoef(first, second)[0, 1] > 0.95 and not np.array_equal(first, second)

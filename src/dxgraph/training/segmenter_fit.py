@@ -23,13 +23,21 @@ Draw = Callable[[int, np.random.Generator], Batch]
 Forward = Callable[[nn.Module, torch.Tensor], torch.Tensor]
 
 
-def region_loss(logits: torch.Tensor, targets: torch.Tensor, known: torch.Tensor) -> torch.Tensor:
-    """Compute cross-entropy plus Dice, over the regions that each example has labels for."""
+def region_loss(
+    logits: torch.Tensor, targets: torch.Tensor, known: torch.Tensor, *, pooled: bool = False
+) -> torch.Tensor:
+    """Compute cross-entropy plus Dice, over the regions that each example has labels for.
+
+    `pooled` takes Dice over the whole batch, as over a volume, so a false slice costs as much as a missed one.
+    """
     entropy = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").mean(dim=(2, 3))
     probabilities = logits.sigmoid()
     overlap, total = (probabilities * targets).sum(dim=(2, 3)), (probabilities + targets).sum(dim=(2, 3))
-    # Dice on an empty target only rewards predicting nothing, which costs small structures.
-    dice = (1 - (2 * overlap + 1) / (total + 1)) * (targets.sum(dim=(2, 3)) > 1)
+    if pooled:
+        dice = 1 - (2 * (overlap * known).sum(dim=0) + 1) / ((total * known).sum(dim=0) + 1)
+    else:
+        # Dice on an empty target only rewards predicting nothing, which costs small structures.
+        dice = (1 - (2 * overlap + 1) / (total + 1)) * (targets.sum(dim=(2, 3)) > 1)
     return ((3 * entropy + dice) * known).sum() / known.sum().clamp(min=1)
 
 
@@ -81,7 +89,8 @@ def fit_regions(
 
     def loss(network: nn.Module, drawn: Batch, device: torch.device) -> torch.Tensor:
         inputs, targets, known = (torch.as_tensor(part).to(device) for part in drawn)
-        return region_loss(forward(network, inputs.contiguous(memory_format=torch.channels_last)), targets, known)
+        logits = forward(network, inputs.contiguous(memory_format=torch.channels_last))
+        return region_loss(logits, targets, known, pooled=bool(material.spec.context_mm))
 
     return fit(
         network,
