@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 from dxgraph.core.checklist import checklist
 from dxgraph.core.errors import PlanError
 from dxgraph.core.evidence import Check
-from dxgraph.core.limits import Reading, read_against
+from dxgraph.core.limits import Interval, Reading, read_against
 from dxgraph.core.plan import Indicator, Plan, RiskModel
 from dxgraph.core.result import Finding
-from dxgraph.core.rule_logic import Values, classify, evaluate
+from dxgraph.core.rule_logic import Values, classify, distinct_numbers, evaluate
 from dxgraph.core.rules import WEIGHTED_SCORE, And, Comparison, Criterion, Fact, Rule, map_criteria, parse_rule
 from dxgraph.core.units import convert_limit
 
@@ -169,6 +169,12 @@ def read_value(indicator: Indicator, value: float, groups: Mapping[str, str]) ->
     """None when no limit applies. `uncertain` when the groups that the patient might be in disagree."""
     readings = {read_against(value, limits.normal, limits.abnormal) for limits in indicator.limits_for(groups)} - {None}
     return "uncertain" if len(readings) > 1 else next(iter(readings), None)
+
+
+def possible_readings(indicator: Indicator, interval: Interval, groups: Mapping[str, str]) -> set[Reading | None]:
+    """Return every reading that a value within the interval could have."""
+    limits = [limit for found in indicator.limits_for(groups) for limit in (found.normal, found.abnormal) if limit]
+    return {read_value(indicator, number, groups) for number in distinct_numbers(limits, interval)}
 
 
 def decide(indicators: Sequence[Indicator], threshold: float, statuses: Mapping[str, str]) -> Decision:

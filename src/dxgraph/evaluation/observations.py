@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from dxgraph.core.decision import Decision, Judgement, decide, estimate_risk, judge, read_value
+from dxgraph.core.decision import Decision, Judgement, decide, estimate_risk, judge, possible_readings, read_value
 from dxgraph.core.limits import Interval
 from dxgraph.core.plan import Plan
 from dxgraph.core.result import Finding, Result
@@ -43,13 +43,13 @@ def read_statuses(plan: Plan, row: Observation) -> dict[str, str]:
     """Read a case's values against the plan's limits."""
     statuses: dict[str, str] = {finding.name: finding.status for finding in row.findings}
     indicators = {indicator.name: indicator for indicator in plan.indicators}
-    errors = {finding.name: finding.error or 0 for finding in row.findings}
+    errors = {finding.name: finding.error for finding in row.findings}
     for name, value in row.values.items():
         indicator = indicators.get(name) or indicators.get(shared_limits().get(name, ""))
         if indicator and (reading := read_value(indicator, value, row.groups)):
-            ends = Interval.of(value, error=errors[name]).finite_ends if errors.get(name) else ()
-            is_sure = all(read_value(indicator, end, row.groups) == reading for end in ends)
-            statuses[name] = reading if is_sure else "uncertain"
+            error = errors.get(name)
+            is_unsure = error and len(possible_readings(indicator, Interval.of(value, error=error), row.groups)) > 1
+            statuses[name] = "uncertain" if is_unsure else reading
     return statuses
 
 

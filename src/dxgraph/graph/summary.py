@@ -4,12 +4,11 @@ from pathlib import Path
 
 from langgraph.runtime import Runtime
 
-from dxgraph.core.decision import read_value
+from dxgraph.core.decision import possible_readings, read_value
 from dxgraph.core.evidence import Notice
 from dxgraph.core.limits import Reading
 from dxgraph.core.plan import Indicator
 from dxgraph.core.result import Finding
-from dxgraph.core.rule_logic import distinct_numbers
 from dxgraph.graph.context import Context
 from dxgraph.graph.orchestrator import why_absent, why_not_made
 from dxgraph.graph.state import State
@@ -89,8 +88,7 @@ def _finding(
 def _read_interval(finding: Finding, reading: Reading, indicator: Indicator, groups: dict[str, str]) -> None:
     """Set the status of a value that may be only a bound or an estimate, or have an error."""
     assert finding.interval
-    limits = [limit for variant in finding.limits for limit in (variant.normal, variant.abnormal) if limit]
-    possible = {read_value(indicator, number, groups) for number in distinct_numbers(limits, finding.interval)}
+    possible = possible_readings(indicator, finding.interval, groups)
     unknown = sorted({key for variant in finding.limits for key in variant.when} - groups.keys())
     if finding.estimate:
         finding.status = "uncertain" if reading == "abnormal" else reading
