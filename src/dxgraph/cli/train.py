@@ -47,6 +47,7 @@ def command(
     context_mm: Annotated[
         float | None, _for(OUTLINES, "Show each slice with its neighbours this many millimetres away.")
     ] = None,
+    paired: Annotated[bool | None, _for(OUTLINES, "Show each image with its other phase.", "--paired")] = None,
     upright: Annotated[bool | None, _for(OUTLINES, "Images always stand the same way up.", "--upright")] = None,
     encoder: Annotated[str | None, _for(OUTLINES, "Train only a decoder on this model: image-encoder.")] = None,
     decoder_only: Annotated[bool | None, _for(SAM, "No adapters, so embeddings are cached.", "--decoder-only")] = None,

@@ -88,20 +88,23 @@ def _blur(values: np.ndarray) -> np.ndarray:
     return blurred
 
 
-def vary_neighbours(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Stack a slice and its two neighbours (height, width, 3) from either end.
+def vary_context(pixels: np.ndarray, rng: np.random.Generator, *, neighbours: bool, partner: bool) -> np.ndarray:
+    """Vary the channels that stand beside an image's own in (height, width, channels).
 
-    At times the stack ends there, or a neighbour is displaced, as it is when taken in another breath-hold.
+    A stack may run from either end. At times a neighbour or the partner is missing, so that the image stands in for it,
+    or is displaced, as when it was taken in another breath-hold.
     """
+    own = pixels[..., 1 if neighbours else 0]
 
-    def neighbour(index: int) -> np.ndarray:
-        if (choice := rng.random()) < 0.06:
-            return pixels[..., 1]
-        shift = rng.normal(0, len(pixels) / 60, 2).round().astype(int)
-        return np.roll(pixels[..., index], shift, (0, 1)) if choice < 0.3 else pixels[..., index]
+    def varied(index: int, missing: float, displaced: float) -> np.ndarray:
+        if (choice := rng.random()) < missing:
+            return own
+        shift = rng.normal(0, len(own) / 60, 2).round().astype(int)
+        return np.roll(pixels[..., index], shift, (0, 1)) if choice < missing + displaced else pixels[..., index]
 
     before, after = rng.permutation([0, 2])
-    return np.stack([neighbour(before), pixels[..., 1], neighbour(after)]).transpose(1, 2, 0)
+    planes = [varied(before, 0.06, 0.24), own, varied(after, 0.06, 0.24)] if neighbours else [own]
+    return np.stack([*planes, varied(-1, 0.2, 0.1)] if partner else planes).transpose(1, 2, 0)
 
 
 def degrade(pixels: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -13,6 +13,7 @@ from dxgraph.inputs.manifests import ManifestRow, read_manifest
 from dxgraph.inputs.masks import read_labels
 from dxgraph.inputs.scans import Cine, Volume
 from dxgraph.inputs.values import parse_number
+from dxgraph.tools.networks.channels import as_input
 from dxgraph.tools.networks.slices import Slices
 from dxgraph.tools.networks.specs import SegmenterSpec
 from dxgraph.training.manifest_columns import MASK_COLUMN, image_column, masked_columns, patient_of, source_of
@@ -24,7 +25,10 @@ LONGEST_SIDE = 1280
 
 @dataclass(frozen=True)
 class Outlined:
-    """A picture or a slice, with its label image. `place` is a slice's stack, and its index there."""
+    """A picture or a slice, with its label image. `place` is a slice's stack, and its index there.
+
+    `partner` shows the same place at another moment.
+    """
 
     row: ManifestRow
     column: str
@@ -33,6 +37,7 @@ class Outlined:
     spacing_mm: float | None
     place: tuple[Slices, int] | None = None
     ends_a_structure: bool = False
+    partner: "Outlined | None" = None
 
     @property
     def from_volume(self) -> bool:
@@ -40,8 +45,12 @@ class Outlined:
 
     def example(self, spec: SegmenterSpec) -> Example:
         outlines = {name: _outline(np.isin(self.labels, labels)) for name, labels in spec.regions.items()}
-        image = self.place[0].input_for(spec, self.place[1]) if self.place else self.image
-        example = _example(self.row, image, outlines, spec, self.spacing_mm)
+        partner = self.partner or self
+        if self.place and partner.place:
+            image = self.place[0].input_for(spec, self.place[1], partner.place[0])
+        else:
+            image = as_input(spec, self.image, partner=partner.image)
+        example = _example(self.row, image, outlines, self.spacing_mm)
         # Where a structure begins and ends is what the neighbouring slices are there to teach.
         return replace(example, emphasis=2.0) if spec.context_mm and self.ends_a_structure else example
 
@@ -58,14 +67,23 @@ def read_outlined(rows: Path | Iterable[ManifestRow], column: str | None) -> tup
         pairs = masked_columns(row)
         if MASK_COLUMN in row.references:
             pairs[image_column(row, column)] = MASK_COLUMN
-        for name, reference in pairs.items():
-            if column in (None, name):
-                outlined += _read(row, name, reference)
+        scans = {name: list(_read(row, name, reference)) for name, reference in pairs.items() if column in (None, name)}
+        outlined += _with_partners(scans)
         if not pairs:
             unmasked.append(row)
     if isinstance(rows, Path) and not outlined:
         raise no_masks(rows)
     return outlined, unmasked
+
+
+def _with_partners(scans: dict[str, list[Outlined]]) -> Iterator[Outlined]:
+    """Pair a row's scans whose columns differ only in the last word, such as view_before and view_after."""
+    for name, own in scans.items():
+        stem = name.rpartition("_")[0]
+        others = (scans[other] for other in scans if stem and other != name and other.rpartition("_")[0] == stem)
+        partners = next((other for other in others if len(other) == len(own)), None)
+        for index, scan in enumerate(own):
+            yield replace(scan, partner=partners[index]) if partners else scan
 
 
 def no_masks(manifest: Path) -> InputError:
@@ -79,7 +97,7 @@ def partly_outlined(rows: list[ManifestRow], column: str | None, spec: Segmenter
         parts = {name: next(_read(row, image_column(row, column), f"ref_{name}_mask")) for name in given}
         if parts and not (first := parts[given[0]]).from_volume:
             outlines = {name: _outline(part.labels > 0) for name, part in parts.items()}
-            yield _example(row, first.image, outlines, spec, first.spacing_mm)
+            yield _example(row, as_input(spec, first.image), outlines, first.spacing_mm)
 
 
 def _read(row: ManifestRow, column: str, reference: str) -> Iterator[Outlined]:
@@ -112,9 +130,5 @@ def _outline(mask: np.ndarray) -> Image.Image:
     return Image.fromarray(mask.astype(np.uint8) * 255)
 
 
-def _example(
-    row: ManifestRow, image: Image.Image, outlines: dict[str, Image.Image], spec: SegmenterSpec, spacing: float | None
-) -> Example:
-    mode = "L" if spec.channels == 1 else "RGB"
-    image = image if image.mode == mode else image.convert(mode)
+def _example(row: ManifestRow, image: Image.Image, outlines: dict[str, Image.Image], spacing: float | None) -> Example:
     return Example(image, outlines, patient_of(row), source_of(row), spacing, row.id)

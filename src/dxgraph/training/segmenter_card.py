@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from dxgraph.core.progress import progress
+from dxgraph.tools.networks.channels import own_image
 from dxgraph.tools.networks.segmenter import Segmenter
 from dxgraph.training.cards import cell, count_sources, show_mean, write_description
 from dxgraph.training.figures import Sample, spread, write_samples
@@ -26,7 +27,9 @@ def describe(
         "## Training",
         "",
         f"{design}, at {spec.size} pixels, for {regions}."
-        + (" A locating network finds the structure first." if spec.crop_margin else ""),
+        + (" A locating network finds the structure first." if spec.crop_margin else "")
+        + (f" Each slice is seen with its neighbours {spec.context_mm:g} mm away." if spec.context_mm else "")
+        + (" Each image is seen with its other phase." if spec.paired else ""),
         f"{options.steps} steps of {batch} augmented views, seed {options.seed}, on "
         f"{count_sources(example.source for example in learnt)} "
         f"({len({example.patient for example in learnt})} patients).",
@@ -51,7 +54,9 @@ def describe(
     write_samples(
         out,
         [
-            Sample(shown[i].image, f"Dice {means[i]:.2f}{note}: {shown[i].id}", _truth(shown[i]), found[i])
+            Sample(
+                own_image(spec, shown[i].image), f"Dice {means[i]:.2f}{note}: {shown[i].id}", _truth(shown[i]), found[i]
+            )
             for i in spread(means)
         ],
     )

@@ -33,6 +33,7 @@ class OutlineOptions(TrainingOptions):
     crop_margin: float | None = None
     field_mm: float | None = None
     context_mm: float | None = None
+    paired: bool | None = None
     upright: bool | None = None
 
 
@@ -61,6 +62,10 @@ class Material:
 
 def gather(manifest: Path, out: Path, options: OutlineOptions, settings: Settings, *, usual_size: int) -> Material:
     start = find_start(options.start, out, settings)
+    if start and (options.context_mm or options.paired):
+        raise InputError(
+            "A fine-tuned model keeps its channels, so --from goes with neither --context-mm nor --paired."
+        )
     split = split_manifest(manifest, options, has_mask)
     outlined, unmasked = read_outlined(split.learnt, options.column)
     if not outlined:
@@ -76,8 +81,9 @@ def gather(manifest: Path, out: Path, options: OutlineOptions, settings: Setting
     if not like or not {label for region in fields["regions"].values() for label in region} & set(labels):
         fields["regions"] = {f"label_{label}": (label,) for label in labels}
     if not start:
-        fields["channels"] = 3 if options.context_mm or any(scan.image.mode == "RGB" for scan in outlined) else 1
-        fields["context_mm"] = None
+        in_colour = any(scan.image.mode == "RGB" for scan in outlined) and not options.paired
+        fields["channels"] = (3 if options.context_mm or in_colour else 1) + bool(options.paired)
+        fields |= {"context_mm": None, "paired": False}
         if not all(scan.spacing_mm for scan in outlined):
             fields["field_mm"] = None
     chosen = vars(options) | {"modality": modality}
@@ -91,8 +97,10 @@ def gather(manifest: Path, out: Path, options: OutlineOptions, settings: Setting
         )
     if spec.field_mm and not all(scan.spacing_mm for scan in outlined):
         raise InputError(f"{manifest}: a fixed field of view needs every picture's spacing_mm.")
-    if options.context_mm and (spec.channels != 3 or not all(scan.from_volume for scan in outlined)):
-        raise InputError(f"{manifest}: --context-mm needs volumes, and cannot be added to a model that has none.")
+    if options.context_mm and not all(scan.from_volume for scan in outlined):
+        raise InputError(f"{manifest}: --context-mm needs volumes.")
+    if options.paired and not any(scan.partner for scan in outlined):
+        raise InputError(f"{manifest}: --paired needs two segmented columns such as view_before and view_after.")
 
     def examples(whole: Sequence[Outlined], partly: list[ManifestRow]) -> list[Example]:
         return [scan.example(spec) for scan in whole] + list(partly_outlined(partly, options.column, spec))

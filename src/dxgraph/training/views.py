@@ -101,10 +101,10 @@ class Views:
         pixels = stack[: spec.channels].round().astype(np.uint8).transpose(1, 2, 0)
         if cropped and spec.crop_margin and rng.random() < 0.3:
             inside &= augment.tight_crop(spec.size, 1.1 / spec.crop_margin, rng)
-        if spec.context_mm:
-            pixels = augment.vary_neighbours(pixels, rng)
+        if spec.has_context:
+            pixels = augment.vary_context(pixels, rng, neighbours=bool(spec.context_mm), partner=spec.paired)
         if rng.random() < 0.85:
-            if spec.context_mm or (spec.modality in GREY_SCANS and spec.channels == 1):
+            if spec.has_context or (spec.modality in GREY_SCANS and spec.channels == 1):
                 pixels = augment.rescan(pixels, rng)
             else:
                 if film:

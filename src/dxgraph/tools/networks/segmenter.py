@@ -9,6 +9,7 @@ from PIL import Image
 from scipy import ndimage
 
 from dxgraph.core.hub import loading
+from dxgraph.tools.networks.channels import as_input
 from dxgraph.tools.networks.classifier import Encoder
 from dxgraph.tools.networks.session import Network
 from dxgraph.tools.networks.specs import LOCATOR_FILE, WEIGHTS_FILE, SegmenterSpec
@@ -113,8 +114,9 @@ class Segmenter:
         window = window or Window.whole(shape)
         return self.labels(self.predict(image, window).maps, window, shape)
 
-    @staticmethod
-    def _run(network: Maps, image: Image.Image, window: Window, flips: Sequence[Flip], size: int) -> Prediction:
+    def _run(self, network: Maps, image: Image.Image, window: Window, flips: Sequence[Flip], size: int) -> Prediction:
+        if len(image.getbands()) != self.spec.channels:
+            image = as_input(self.spec, image)
         pixels, inside = cut(image, window, size)
         values = standardise(pixels, inside)
         outputs = network(np.stack([np.flip(values, flip) for flip in flips]))

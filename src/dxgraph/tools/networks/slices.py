@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from dxgraph.inputs.scans import Volume
+from dxgraph.tools.networks.channels import as_input
 from dxgraph.tools.networks.specs import SegmenterSpec
 
 # Soft tissue, in Hounsfield units. MRI and echo have no fixed scale, so they are stretched between percentiles.
@@ -47,13 +48,12 @@ class Slices:
     def image(self, index: int) -> Image.Image:
         return Image.fromarray(self.pixels[index]).resize(self.size, Image.Resampling.BILINEAR)
 
-    def input_for(self, spec: SegmenterSpec, index: int) -> Image.Image:
-        """Return a slice as a network takes it: alone, or between its neighbours. The end slices repeat."""
-        if not spec.context_mm:
-            return self.image(index).convert("L" if spec.channels == 1 else "RGB")
-        step = max(1, round(spec.context_mm / self.apart_mm))
-        around = np.clip([index - step, index, index + step], 0, len(self) - 1)
-        return Image.merge("RGB", [self.image(int(place)) for place in around])
+    def input_for(self, spec: SegmenterSpec, index: int, partner: "Slices | None" = None) -> Image.Image:
+        """Return a slice as a network takes it. `partner` is the same stack at another moment. End slices repeat."""
+        step = max(1, round((spec.context_mm or 0) / self.apart_mm))
+        around = np.clip([index - step, index + step], 0, len(self) - 1) if spec.context_mm else []
+        other = partner.image(index) if spec.paired and partner and len(partner) == len(self) else None
+        return as_input(spec, self.image(index), [self.image(place) for place in around], other)
 
     def split(self, labels: np.ndarray) -> list[np.ndarray]:
         """Split a label volume into one label image a slice, each matching `image(index)`."""

@@ -1,8 +1,8 @@
 """`model.json`: what a model folder says about the networks in it."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 SPEC_FILE = "model.json"
 WEIGHTS_FILE = "model.onnx"
@@ -35,18 +35,33 @@ class SegmenterSpec(ModelSpec):
 
     kind: Literal["segmenter"] = "segmenter"
     size: int = Field(ge=32, le=2048, multiple_of=16, description="Side of the network's input, in pixels.")
-    channels: Literal[1, 3]
+    channels: Literal[1, 2, 3, 4]
     regions: dict[str, tuple[int, ...]] = Field(min_length=1, description="The mask labels that each map covers.")
     crop_margin: float | None = Field(
         default=None, gt=1.1, le=8, description="Set when a locator finds the structure first."
     )
     field_mm: float | None = Field(default=None, gt=0, description="Set when the network sees a fixed physical field.")
     context_mm: float | None = Field(
-        default=None, gt=0, description="Set when the three channels are a slice and its neighbours this far away."
+        default=None,
+        gt=0,
+        description="Set when the first three channels are a slice and its neighbours this far away.",
     )
+    paired: bool = Field(default=False, description="The last channel shows the same place at another moment.")
     encoder: str | None = Field(default=None, description="Set when the network only decodes this model's tokens.")
     upright: bool = Field(default=False, description="Trained on one orientation only, as for apical echo views.")
     sam: SamSpec | None = Field(default=None, description="Set when the network is a trained SAM.")
+
+    @model_validator(mode="after")
+    def _check_channels(self) -> Self:
+        fitting = [(3 if self.context_mm else 1) + self.paired] if self.has_context else [1, 3]
+        if self.channels not in fitting:
+            raise ValueError(f"such a network takes {' or '.join(map(str, fitting))} channels, not {self.channels}")
+        return self
+
+    @property
+    def has_context(self) -> bool:
+        """Whether the channels hold other grey images, and not colours."""
+        return bool(self.context_mm) or self.paired
 
     @property
     def labels(self) -> list[int]:
