@@ -127,6 +127,12 @@ def is_unit(text: str) -> bool:
     return bool(re.search("[a-z]", key)) and _parse(key) is not None
 
 
+def pint_quantity(unit: str | None) -> Any:
+    """Return one of a unit as a Pint quantity, for arithmetic on units. None if the unit is not known."""
+    parsed = _parse(unit_key(unit or ""))
+    return _registry().Quantity(*parsed) if parsed else None
+
+
 def convert(value: float, unit: str, to: str) -> float | None:
     """Convert a value; None if the units measure different things. An unknown unit converts only to itself."""
     if unit_key(unit) == unit_key(to):

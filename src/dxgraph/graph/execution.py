@@ -93,7 +93,10 @@ def _call(step: Step, objects: dict[str, Any], context: Context) -> Outcome:
     arguments = {name: objects[name] for name in action.reads}
     if action.gives is None:
         arguments["subject"] = objects[step.object]
-    options = {name: objects[str(value)] if name in action.refers else value for name, value in step.options.items()}
+    options: dict[str, Any] = dict(step.options)
+    for option in options.keys() & action.refers:
+        named = options[option]
+        options[option] = {name: objects[name] for name in named} if isinstance(named, list) else objects[str(named)]
     outcome = action.function(context.tools, **arguments, **options)
     if outcome.value is not None and not math.isfinite(outcome.value):
         raise Unusable("implausible_value", f"{step.output} came out as {outcome.value}.")

@@ -106,7 +106,8 @@ class Action:
 
     It runs when all of `takes` are present, and gets None for each absent `optional`. With `takes_any`, one of those
     must be present as well. An open action has `gives=None`: it gets its step's object as `subject`, and the step
-    names the output. The options listed in `refers` name further objects, and arrive as those objects.
+    names the output. The options listed in `refers` name further objects, and arrive as those objects; a list of names
+    arrives as a dict.
     """
 
     tool: str

@@ -117,7 +117,8 @@ class Registry:
     def needs(self, step: Step) -> tuple[str, ...]:
         """The objects without which a step cannot run."""
         action = self.action(step)
-        referred = (str(step.options[option]) for option in action.refers if option in step.options)
+        given = [step.options[option] for option in action.refers if option in step.options]
+        referred = (str(name) for names in given for name in (names if isinstance(names, list) else [names]))
         return (*(() if action.gives else (step.object,)), *action.takes, *referred)
 
     def inputs_of(self, plan: Plan) -> dict[str, Input]:

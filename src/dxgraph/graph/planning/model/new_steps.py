@@ -1,4 +1,4 @@
-"""Steps for what no tool gives: a question to the vision model for a sign, and code for a ratio between regions."""
+"""Steps for what no tool gives: a question to the vision model, code for a ratio between regions, or a formula."""
 
 import re
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from dxgraph.core.plan import Remark, Step
 from dxgraph.core.rules import Comparison, criteria, parse_rule
 from dxgraph.graph.planning.chaining import chain_steps, inputs_behind
 from dxgraph.graph.planning.criteria import Extraction, StepRequest
+from dxgraph.graph.planning.lexicon import Lexicon
+from dxgraph.graph.planning.model.formula_writer import write_formula
 from dxgraph.graph.planning.state import PlanningState
 from dxgraph.llm.session import ModelSession, NoUsableReply, Reference, Words
 from dxgraph.tools.coding.agent import write_measure
@@ -19,6 +21,7 @@ from dxgraph.tools.vqa.questions import PICTURE
 
 # A limit this many times beyond every value on the synthetic shapes is on another scale, such as per cent.
 FARTHEST_LIMIT = 5
+NOT_IN_A_PICTURE = {"volume", "volumes", "attenuation", "ct"}
 
 
 class _Unmeasurable(Exception):
@@ -36,14 +39,18 @@ class _Images:
 def with_new_steps(state: PlanningState, llm: ModelSession, registry: Registry) -> Extraction:
     """Return the reading with a step for each request that can be met. The others stay typed inputs."""
     reading = state.extraction.model_copy(deep=True, update={"requests": []})
-    images = _images(state, registry)
+    images, text = _images(state, registry), " ".join(excerpt.with_headings for excerpt in state.excerpts)
+    lexicon = Lexicon(registry, " ".join(state.names), text, state.own_quantities)
     for request in state.extraction.requests:
         if not any(typed.name == request.name for typed in reading.inputs):
             continue
         try:
-            step, doubt = (
-                _code(llm, request, reading, images) if request.definition else _question(llm, request, images)
-            )
+            if not request.definition:
+                step, doubt = _question(llm, request, images)
+            elif product := _outlined(request.definition, images):
+                step, doubt = _code(llm, request, reading, product)
+            else:
+                step, doubt = _formula(llm, request, reading, lexicon)
         except (_Unmeasurable, NoUsableReply) as failure:
             reason = f"No tool measures {request.label}, so it must be given. {failure}".strip()
             reading.unmeasured.append(Remark(reason=reason, citations=[request.citation]))
@@ -89,12 +96,27 @@ def _question(llm: ModelSession, request: StepRequest, images: _Images) -> tuple
     return step, f"a model judged that a vision model can see this in `{subject}`"
 
 
-def _code(llm: ModelSession, request: StepRequest, reading: Extraction, images: _Images) -> tuple[Step, str | None]:
-    assert request.definition
-    words = set(re.findall(r"[a-z]+", request.definition.casefold()))
-    product = next((product for product, _ in images.segmentations if words & product.structures.keys()), None)
-    if product is None:
+def _outlined(definition: str, images: _Images) -> Product | None:
+    """Return the segmentation of a picture that holds a structure of the definition."""
+    words = set(re.findall(r"[a-z]+", definition.casefold()))
+    fitting = (product for product, _ in images.segmentations if words & product.structures.keys())
+    return None if words & NOT_IN_A_PICTURE else next(fitting, None)
+
+
+def _formula(llm: ModelSession, request: StepRequest, reading: Extraction, lexicon: Lexicon) -> tuple[Step, str]:
+    cited = [request.citation, *reading.rule_citations, *(stated.citation for stated in reading.criteria)]
+    cited += [citation for grade in reading.classes for citation in grade.citations]
+    text = " ".join(dict.fromkeys(citation.quote for citation in cited))
+    formula = write_formula(llm, request.label, text, _first_comparison(request.name, reading).unit, lexicon)
+    if formula is None:
         raise _Unmeasurable
+    options: dict[str, Any] = {"formula": str(formula), "of": formula.names}
+    step = Step(object=formula.names[0], tool="coding", action="calculate", output=request.name, options=options)
+    return step, f"a model read it as {formula}"
+
+
+def _code(llm: ModelSession, request: StepRequest, reading: Extraction, product: Product) -> tuple[Step, str]:
+    assert request.definition
     comparison = _first_comparison(request.name, reading)
     if comparison.unit:
         raise _Unmeasurable(f"Generated code gives plain ratios only, and this limit is in {comparison.unit}.")
@@ -104,7 +126,7 @@ def _code(llm: ModelSession, request: StepRequest, reading: Extraction, images: 
     step = Step(
         object=product.name, tool="coding", action="compute", output=request.name, options={"code": written.code}
     )
-    return step, None if written.proven else "its code was checked only against the model's own worked answer"
+    return step, "" if written.proven else "its code was checked only against the model's own worked answer"
 
 
 def _first_comparison(name: str, reading: Extraction) -> Comparison:
