@@ -13,8 +13,10 @@ from torch import nn
 
 from dxgraph.core.errors import DxgraphError
 from dxgraph.core.files import write_atomically
+from dxgraph.tools.networks.session import session_options
+from dxgraph.training.quantisation import quantised
 
-# Mean change in a probability that storing weights in 8 bits may cause.
+# Mean change in a probability that rounding to 8 or 16 bits may cause.
 TOLERANCE = 0.01
 
 
@@ -58,7 +60,7 @@ def store_weights_as_int8(model: onnx.ModelProto) -> None:
 
 
 def store_weights_as_float16(model: onnx.ModelProto) -> None:
-    """Store a fine-tuned network's weights in 16 bits. Rounding them to 8 again would undo small changes."""
+    """Store weights in 16 bits. Rounding a fine-tuned network's to 8 again would undo small changes."""
     for initializer in model.graph.initializer:
         if (weights := numpy_helper.to_array(initializer)).ndim == 4:
             name = initializer.name
@@ -71,15 +73,23 @@ def export_segmenter(network: nn.Module, sample: np.ndarray, path: Path, *, fine
 
 
 def export_network(network: nn.Module, sample: np.ndarray, path: Path, *, fine_tuned: bool = False) -> None:
-    """Write a network that gives probabilities, after comparing it with torch on the real batch `sample`."""
+    """Write a network that gives probabilities, after comparing it with torch on the real batch `sample`.
+
+    It computes in 8 bits, with the ranges that `sample` shows, unless it is fine-tuned or that changes its output.
+    """
     network = network.to(memory_format=torch.contiguous_format)
     model = trace(network, torch.from_numpy(sample))
-    (store_weights_as_float16 if fine_tuned else store_weights_as_int8)(model)
-    stored = model.SerializeToString()
     with torch.no_grad():
         expected = network(torch.from_numpy(sample)).numpy()
-    session = onnxruntime.InferenceSession(stored, providers=["CPUExecutionProvider"])
-    difference = float(np.abs(session.run(None, {"pixels": sample})[0] - expected).mean())
-    if not difference <= TOLERANCE:
-        raise DxgraphError(f"The exported network differs from the trained one by {difference:.3f}; not written.")
-    write_atomically(path, stored)
+
+    def difference(model: onnx.ModelProto) -> float:
+        session = onnxruntime.InferenceSession(model.SerializeToString(), session_options(), ["CPUExecutionProvider"])
+        return float(np.abs(session.run(None, {"pixels": sample})[0] - expected).mean())
+
+    if not fine_tuned and np.isfinite(expected).all() and difference(fast := quantised(model, sample)) <= TOLERANCE:
+        model = fast
+    else:
+        store_weights_as_float16(model)
+        if not (found := difference(model)) <= TOLERANCE:
+            raise DxgraphError(f"The exported network differs from the trained one by {found:.3f}; not written.")
+    write_atomically(path, model.SerializeToString())

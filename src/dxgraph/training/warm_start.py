@@ -56,6 +56,8 @@ def _stored_convolutions(model: onnx.ModelProto) -> list[tuple[np.ndarray, np.nd
             values[node.output[0]] = given[0].astype(np.float32)
         elif node.op_type == "Mul" and len(given) == 2:
             values[node.output[0]] = given[0] * given[1]
+        elif node.op_type == "DequantizeLinear" and node.input[0] in values:  # symmetric, by output channel
+            values[node.output[0]] = (given[0].T * given[1]).T.astype(np.float32)
     return found
 
 

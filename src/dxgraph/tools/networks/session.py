@@ -1,6 +1,7 @@
 """One ONNX network, ready to run."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -9,16 +10,27 @@ from dxgraph.core.errors import SetupError
 GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 
 
+def session_options(threads: int = 0) -> Any:
+    """Return the onnxruntime options that every network runs with. With 0 threads it uses every core."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    # Several networks take turns; idle ones must not spin on the cores that the next one needs.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # On an x86 processor without VNNI, the fastest 8-bit products overflow. The slower ones give the same numbers.
+    has_vnni = "AVX512_ICL" in np.show_config(mode="dicts")["SIMD Extensions"].get("found", ())
+    options.add_session_config_entry("session.x64quantprecision", "0" if has_vnni else "1")
+    return options
+
+
 class Network:
     def __init__(self, path: Path, threads: int) -> None:
         import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
-        # Several networks take turns; idle ones must not spin on the cores that the next one needs.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options = session_options(threads)
         providers = [name for name in GPU_PROVIDERS if name in onnxruntime.get_available_providers()]
         try:
             self._session = onnxruntime.InferenceSession(path, options, providers=[*providers, "CPUExecutionProvider"])
