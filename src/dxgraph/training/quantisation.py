@@ -27,7 +27,7 @@ def quantised(model: onnx.ModelProto, sample: np.ndarray) -> onnx.ModelProto:
     names = [node.name for node in model.graph.node]
     convolutions = [node.name for node in model.graph.node if node.op_type == "Conv"]
     with TemporaryDirectory() as scratch:
-        onnx.save(model, path := Path(scratch, "model.onnx"))
+        onnx.save(_without_shared_weights(model), path := Path(scratch, "model.onnx"))
         quant_pre_process(path, path, skip_optimization=True, skip_symbolic_shape=True)
         quantize_static(
             path,
@@ -41,6 +41,17 @@ def quantised(model: onnx.ModelProto, sample: np.ndarray) -> onnx.ModelProto:
         result = onnx.load(path)
     _put_in_order(result.graph, convolutions)
     return result
+
+
+def _without_shared_weights(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Give each node its own weights. The exporter stores equal ones once, and the quantiser takes them for inputs."""
+    model = deepcopy(model)
+    stored = {tensor.name: tensor for tensor in model.graph.initializer}
+    for node in [node for node in model.graph.node if node.op_type == "Identity" and node.input[0] in stored]:
+        model.graph.initializer.append(stored[node.input[0]])
+        model.graph.initializer[-1].name = node.output[0]
+        model.graph.node.remove(node)
+    return model
 
 
 def _put_in_order(graph: onnx.GraphProto, names: list[str]) -> None:

@@ -16,6 +16,7 @@ from dxgraph.tools.networks.specs import LOCATOR_FILE, WEIGHTS_FILE, SegmenterSp
 from dxgraph.training.cards import claim_folder
 from dxgraph.training.export import export_segmenter
 from dxgraph.training.loop import Schedule, checkpoint_path, reduced_precision
+from dxgraph.training.quantisation import CALIBRATION_PICTURES
 from dxgraph.training.segmenter_card import describe
 from dxgraph.training.segmenter_data import Material, OutlineOptions, gather
 from dxgraph.training.segmenter_fit import BATCH, Batch, encode_stock, fit_regions, held_out_batch
@@ -68,7 +69,7 @@ def train_locator(
 def _train_unet(material: Material, schedule: Schedule, file: Path, offline: bool, batch: int) -> None:
     locating = file.name == LOCATOR_FILE
     views = Views(material.learnt, material.spec, locating=locating)
-    sample, earlier = views.batch(2, np.random.default_rng(0))[0], _earlier(material, file)
+    sample, earlier = views.batch(CALIBRATION_PICTURES, np.random.default_rng(0))[0], _earlier(material, file)
     is_new = not earlier and not checkpoint_path(file.parent, file.name).exists()
     torch.manual_seed(schedule.seed)
     network = UNet(material.spec.channels, len(views.regions), fetch_encoder(offline) if is_new else None)

@@ -26,6 +26,7 @@ from dxgraph.training.organs.fitting import BATCH, organ_loss, pose_loss, spread
 from dxgraph.training.organs.slices import LabelledSlice, count_patients, read_slices, with_places
 from dxgraph.training.organs.views import SliceViews
 from dxgraph.training.outlined_scans import has_mask, no_masks
+from dxgraph.training.quantisation import CALIBRATION_PICTURES
 from dxgraph.training.splits import split_manifest
 from dxgraph.training.starts import find_start
 from dxgraph.training.unet import ENCODER, OrganNet, PoseNet, fetch_encoder
@@ -67,7 +68,7 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
     everyone = SliceViews(slices, spec, device)
 
     def sample(shape: tuple[int, int]) -> np.ndarray:
-        return everyone.batch(2, shape, 0).pixels.cpu().numpy()
+        return everyone.batch(CALIBRATION_PICTURES, shape, 0).pixels.cpu().numpy()
 
     def stage(name: str, network: nn.Module, views: SliceViews, share: float, rate: float) -> nn.Module:
         file, shape, loss = (
