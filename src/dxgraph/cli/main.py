@@ -1,5 +1,7 @@
 """The `dxgraph` command: its subcommands, and the one place where errors become exit statuses."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -42,6 +44,9 @@ def _describe(
 
 def main() -> None:
     """Run the command line. An error becomes one line on stderr and an exit status."""
+    # Imports make few cycles and many objects. Searching them, and again at exit, was a fifth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     _write_utf8()
     handler = logging.StreamHandler(sys.stderr)
     logger = logging.getLogger("dxgraph")

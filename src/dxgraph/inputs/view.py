@@ -4,6 +4,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
+from dxgraph.inputs.morphology import closing, dilate, opening
+
 NEARLY_BLACK, DARK, NEARLY_WHITE = 12, 24, 243
 # The view is found at this size, by an opening of this width.
 WORKING_SIDE, OPENING = 256, 5
@@ -18,41 +20,42 @@ def without_burned_in_text(image: Image.Image) -> Image.Image:
     """Blank what lies outside the picture's view, and any line of text within it. The size does not change."""
     if min(image.size) < 32:
         return image
-    image = image if image.mode in ("L", "RGB") else image.convert("RGB")
-    pixels, grey = np.array(image), np.asarray(image.convert("L"))
+    image = image.copy() if image.mode in ("L", "RGB") else image.convert("RGB")
+    image.info = {}  # a comment or a profile would be saved with it
+    channels, grey = np.stack(image.split()), np.asarray(image.convert("L"))
     stroke_width = max(7, round(max(image.size) / 80)) | 1
-    background = ndimage.grey_opening(grey, stroke_width)
-    colour = _has_colour(np.atleast_3d(pixels)[::8, ::8])
+    background = opening(grey, stroke_width)
+    colour = _has_colour(channels[:, ::8, ::8])
     # On a grey image, yellow text on white shows only in the darkest channel.
-    ink = grey if colour else np.minimum.reduce([np.asarray(channel) for channel in image.split()])
-    light, dark = grey - background, ndimage.grey_closing(ink, stroke_width) - ink
+    ink = grey if colour else channels.min(axis=0)
+    light, dark = grey - background, closing(ink, stroke_width) - ink
 
     edge = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
     on_white = bool(np.mean(edge > NEARLY_WHITE) > 0.5)
-    if (view := _find_view(image, on_white, colour)) is not None:
-        pixels[~view] = 255 * on_white
-    if colour:
-        # An endoscope's text panel is not quite black, and may merge with a dark part of the view.
-        strokes = ndimage.maximum_filter(light > STROKE_CONTRAST, 3) & (background < DARK)
-        pixels[strokes] = background[strokes, None]
-    boxes = [*_lines_of_text(light), *_lines_of_text(dark)]
+    if (view := _find_view(channels, on_white, colour)) is not None:
+        image.paste("white" if on_white else "black", mask=Image.fromarray(~view))
+    # An endoscope's text panel is not quite black, and may merge with a dark part of the view.
+    if colour and (strokes := dilate(light > STROKE_CONTRAST, 3) & (background < DARK)).any():
+        image.paste(Image.fromarray(background), mask=Image.fromarray(strokes))
+    if not (boxes := [*_lines_of_text(light), *_lines_of_text(dark)]):
+        return image
+    pixels = np.array(image)
     for box in sorted(boxes, key=lambda box: -pixels[box].size):  # a box's median is its background, if it is whole
         pixels[box] = np.median(pixels[box], axis=(0, 1))
     return Image.fromarray(pixels)
 
 
-def _find_view(image: Image.Image, on_white: bool, colour: bool) -> np.ndarray | None:
+def _find_view(channels: np.ndarray, on_white: bool, colour: bool) -> np.ndarray | None:
     """Return a mask of the fundus circle, ultrasound sector, endoscope's view or body, or None if there is none."""
-    channels = [np.asarray(channel) for channel in image.split()]
-    used = np.maximum.reduce(channels) > NEARLY_BLACK
+    used, (height, width) = channels.max(axis=0) > NEARLY_BLACK, channels.shape[1:]
     if on_white:
-        used &= np.minimum.reduce(channels) <= NEARLY_WHITE
+        used &= channels.min(axis=0) <= NEARLY_WHITE
     if used.all():
         return None
     # Strokes go at full size, since shrinking would join small letters into a bar.
-    used = ndimage.grey_opening(used, max(3, round(max(image.size) / 150)) | 1)
-    step = -(-max(image.size) // WORKING_SIDE)
-    labels, count = ndimage.label(ndimage.grey_opening(used[::step, ::step], OPENING))
+    used = opening(used, max(3, round(max(height, width) / 150)) | 1)
+    step = -(-max(height, width) // WORKING_SIDE)
+    labels, count = ndimage.label(opening(used[::step, ::step], OPENING))
     if not count:
         return None
     areas = np.bincount(labels.ravel())[1:]
@@ -67,13 +70,13 @@ def _find_view(image: Image.Image, on_white: bool, colour: bool) -> np.ndarray |
         return None
     view = ndimage.binary_dilation(view, iterations=OPENING, mask=used[::step, ::step])  # corners that the opening took
     # In a grey image, black blood or air belongs to the view though it may be open to the outside.
-    view = ndimage.maximum_filter(ndimage.binary_fill_holes(view) if colour else _convex_hull(view), 3)
-    return view.repeat(step, axis=0).repeat(step, axis=1)[: image.height, : image.width]
+    view = dilate(ndimage.binary_fill_holes(view) if colour else _convex_hull(view), 3)
+    return view.repeat(step, axis=0).repeat(step, axis=1)[:height, :width]
 
 
-def _has_colour(pixels: np.ndarray) -> bool:
-    lit = pixels[pixels.max(axis=2) > NEARLY_BLACK]
-    return bool(len(lit) and np.median(np.ptp(lit, axis=1)) > 24)
+def _has_colour(channels: np.ndarray) -> bool:
+    spreads = np.ptp(channels, axis=0)[channels.max(axis=0) > NEARLY_BLACK]
+    return bool(len(spreads) and np.median(spreads) > 24)
 
 
 def _convex_hull(mask: np.ndarray) -> np.ndarray:
@@ -87,18 +90,19 @@ def _convex_hull(mask: np.ndarray) -> np.ndarray:
 
 def _lines_of_text(contrast: np.ndarray) -> list[Box]:
     """A line of text is a row of sharp marks that share a height and a baseline. A mark may be several letters."""
-    from scipy.sparse.csgraph import connected_components
-
-    strokes = contrast > STROKE_CONTRAST
+    if not (strokes := contrast > STROKE_CONTRAST).any():
+        return []
     boxes = [
         box
         for box in ndimage.find_objects(ndimage.label(strokes, np.ones((3, 3)))[0])
         if 5 <= box[0].stop - box[0].start <= max(strokes.shape) / 8
     ][:MOST_MARKS]
-    if not boxes:
+    if (letters := np.array([_letters(strokes[box]) for box in boxes])).sum() < FEWEST_LETTERS:
         return []
+    from scipy.sparse.csgraph import connected_components
+
     top, bottom, left, right = np.array([(rows.start, rows.stop, cols.start, cols.stop) for rows, cols in boxes]).T
-    height, letters = bottom - top, np.array([_letters(strokes[box]) for box in boxes])
+    height = bottom - top
     smaller, larger = np.minimum.outer(height, height), np.maximum.outer(height, height)
     gap = np.maximum.outer(left, left) - np.minimum.outer(right, right)
     offset = np.minimum(abs(np.subtract.outer(bottom, bottom)), abs(np.subtract.outer(top, top)))
