@@ -115,14 +115,19 @@ def test_a_wall_that_loses_its_volume_shows_another_zoom(ctx):
         measure_ventricles(ctx, segmentations.finish(), None)
 
 
-def test_files_of_two_patients_are_refused_without_naming_them(tmp_path):
-    for view, patient in (("a4c", "first-id"), ("a2c", "second-id")):
+@pytest.mark.parametrize("in_memory", [False, True])
+@pytest.mark.parametrize("second", ["first-id", "second-id"])
+def test_scans_of_two_patients_are_refused_without_naming_them(tmp_path, in_memory, second):
+    scans = {}
+    for view, patient in (("a4c", "first-id"), ("a2c", second)):
         dataset = pydicom.examples.ybr_color
         dataset.PatientID = patient
-        dataset.save_as(tmp_path / f"{view}.dcm")
-    result = dxgraph.diagnose("heart", a4c=tmp_path / "a4c.dcm", a2c=tmp_path / "a2c.dcm")
-    assert result.status == "inconclusive" and "different patients" in result.finding("lvef").reason
-    assert "first-id" not in result.model_dump_json()
+        dataset.save_as(path := tmp_path / f"{view}.dcm")
+        scans[view] = dataset if in_memory else path
+    result = dxgraph.diagnose("heart", **scans)
+    cause = "the same picture" if second == "first-id" else "different patients"
+    assert result.status == "inconclusive" and cause in result.finding("lvef").reason
+    assert not any(b"first-id" in path.read_bytes() for path in result.folder.rglob("*") if path.is_file())
 
 
 def barriers(gap):

@@ -5,6 +5,7 @@ The file lies beside the result, so it gets nothing of a header that could ident
 
 import hashlib
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +24,14 @@ def is_image(value: Any) -> bool:
     return is_array or isinstance(value, Image.Image) or hasattr(value, "affine") or hasattr(value, "save_as")
 
 
-def save_image(value: Any, name: str, kind: str | None, folder: Path) -> Path:
-    """Write an image into `folder`, named after its content. `kind` is that of the input `name`, if it has one."""
+def save_image(value: Any, name: str, kind: str | None, folder: Path, same_case: Sequence[Any] = ()) -> Path:
+    """Write an image into `folder`, named after its content.
+
+    `kind` is that of the input `name`, if it has one. `same_case` is all that was given with it, itself included.
+    """
     stream = io.BytesIO()
     try:
-        suffix = _encode(value, kind, stream)
+        suffix = _encode(value, kind, stream, same_case)
     except (ValueError, TypeError, OSError, RuntimeError, AttributeError) as error:
         raise InputError(f"{name}: this {type(value).__name__} cannot be used: {error}") from None
     path = folder / f"{name}-{hashlib.sha256(stream.getvalue()).hexdigest()[:12]}{suffix}"
@@ -35,11 +39,12 @@ def save_image(value: Any, name: str, kind: str | None, folder: Path) -> Path:
     return path
 
 
-def _encode(value: Any, kind: str | None, stream: io.BytesIO) -> str:
+def _encode(value: Any, kind: str | None, stream: io.BytesIO, same_case: Sequence[Any]) -> str:
     if hasattr(value, "save_as"):
         from dxgraph.inputs.dicom.anonymous import anonymous_copy
 
-        anonymous_copy(value).save_as(stream, enforce_file_format=True)
+        datasets = [other for other in same_case if hasattr(other, "save_as")]
+        anonymous_copy(value, datasets).save_as(stream, enforce_file_format=True)
         return ".dcm"
     if hasattr(value, "affine"):
         import nibabel

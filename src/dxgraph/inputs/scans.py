@@ -15,13 +15,13 @@ Projection = Literal["PA", "AP", "lateral", "supine"]
 class _Scan:
     """`name` is the file's, for messages. `modality` and `burned_in_text` are None unless a header states them.
 
-    `patient` holds hashes of a DICOM header's patient id and name, each empty if it has none, to compare scans by.
+    `patient` holds hashes of a DICOM header's patient id, name and subject number, each empty if it has none.
     """
 
     name: str
     modality: Modality | None = None
     burned_in_text: bool | None = None
-    patient: tuple[bytes, bytes] = field(default=(b"", b""), repr=False)
+    patient: tuple[bytes, ...] = field(default=(b"", b"", b""), repr=False)
     warnings: tuple[Notice, ...] = ()
 
 

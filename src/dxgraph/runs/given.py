@@ -32,8 +32,9 @@ def make_case(
         raise InputError("A file's input is given twice, under two of its names.")
     if not (files or named):
         raise InputError("There is nothing to diagnose: give a file, or a value such as iop=27.")
-    inputs = {name: _plain(value, name, declared.get(name), keep_in) for name, value in named.items()}
-    bare = [file_of(file, "image", None, keep_in) for file in files]
+    same_case = [*named.values(), *files]
+    inputs = {name: _plain(value, name, declared.get(name), keep_in, same_case) for name, value in named.items()}
+    bare = [file_of(file, "image", None, keep_in, same_case) for file in files]
     given = [wanted for name, wanted in declared.items() if name in inputs and wanted.is_file]
     sources = [*files, *(named[wanted.name] for wanted in sorted(given, key=lambda wanted: wanted.kind == "mask"))]
     own_id = "" if case_id is None else str(case_id)
@@ -55,21 +56,21 @@ def _name_of(source: Any) -> str | None:
     return path.name if isdir(path) else Path(path.name.removesuffix(".gz")).stem  # noqa: PTH112 (never raises)
 
 
-def file_of(value: Any, name: str, kind: str | None, keep_in: Path | None) -> str:
+def file_of(value: Any, name: str, kind: str | None, keep_in: Path | None, same_case: Sequence[Any] = ()) -> str:
     if isinstance(value, str | PathLike):
         return expanduser(value)  # noqa: PTH111 (leaves a name such as ~$notes.docx alone)
     if keep_in is None or not is_image(value):
         raise InputError(f"{name} is a {type(value).__name__}; give a path{', an array or an image' * bool(keep_in)}.")
     if keep_in.exists() and not keep_in.is_dir():
         raise InputError(f"{keep_in} is a file; the output needs a folder.")
-    return str(save_image(value, name, kind, keep_in.absolute() / KEPT_INPUTS))
+    return str(save_image(value, name, kind, keep_in.absolute() / KEPT_INPUTS, same_case))
 
 
-def _plain(value: Any, name: str, wanted: Input | None, keep_in: Path | None) -> Value:
+def _plain(value: Any, name: str, wanted: Input | None, keep_in: Path | None, same_case: Sequence[Any]) -> Value:
     if isinstance(value, str) and not (wanted and wanted.is_file):
         return value
     if isinstance(value, PathLike) or (wanted.is_file if wanted else is_image(value)):
-        return file_of(value, name, wanted.kind if wanted else None, keep_in)
+        return file_of(value, name, wanted.kind if wanted else None, keep_in, same_case)
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, Real):

@@ -37,6 +37,7 @@ logging.getLogger("pydicom").propagate = False
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
+PATIENT_KEYWORDS = ("PatientID", "PatientName", "ClinicalTrialSubjectID")
 # Objects that have rows and columns without being a scan.
 _NOT_SCANS = {"SEG", "RTDOSE", "PR", "SR", "KO", "DOC"}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from dxgraph.core.evidence import Notice
-from dxgraph.inputs.dicom.files import open_images
+from dxgraph.inputs.dicom.files import PATIENT_KEYWORDS, open_images
 from dxgraph.inputs.dicom.frames import (
     Frame,
     frame_interval_ms,
@@ -65,8 +65,8 @@ def read_dicom(path: Path, *, series: bool, as_volume: bool = False) -> Scan:
         )
 
 
-def _patient(frame: Frame) -> tuple[bytes, bytes]:
-    return frame.image.token("PatientID"), frame.image.token("PatientName")
+def _patient(frame: Frame) -> tuple[bytes, ...]:
+    return tuple(map(frame.image.token, PATIENT_KEYWORDS))
 
 
 def _build_volume(places: list[list[Frame]], name: str, notices: tuple[Notice, ...]) -> Volume:

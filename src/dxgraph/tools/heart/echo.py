@@ -10,12 +10,13 @@ from dxgraph.tools.common_inputs import SPACING
 from dxgraph.tools.context import ToolContext
 from dxgraph.tools.declarations import Outcome, Unusable
 from dxgraph.tools.heart import declarations as heart
-from dxgraph.tools.heart.beats import find_beat, volume_curve
-from dxgraph.tools.heart.frames import Frame, Framing, as_input, brightest, find_sector
+from dxgraph.tools.heart.beats import search_beat, volume_curve
+from dxgraph.tools.heart.frames import Frame, Framing, brightest, find_sector
 from dxgraph.tools.heart.pairing import check_frames_belong_together, check_one_patient
 from dxgraph.tools.heart.segmentations import TITLES, Segmentations
 from dxgraph.tools.heart.simpson import ApicalView
 from dxgraph.tools.heart.views import basal_barriers, check_apex_is_up, check_no_aortic_valve
+from dxgraph.tools.networks.channels import as_input
 from dxgraph.tools.networks.segmenter import Segmenter, largest_piece, paint
 from dxgraph.tools.networks.window import cut, resample_to_image
 from dxgraph.tools.registry import tool
@@ -25,6 +26,7 @@ VIEWS = ("a4c", "a2c")
 # Each frame is seen at these zooms, and the probabilities are averaged.
 ZOOMS = (1.0, 0.9, 1.1)
 MOST_FRAMES = 200
+SEARCH_STEP_MS = 70  # a cine is first searched at about this interval, or at every other frame
 # The share of the possible cavity that is a sure one. Real apical views lie well above; other views below.
 LEAST_CERTAINTY = 0.6
 SMALLEST_CAVITY = 0.004  # of the window
@@ -60,8 +62,9 @@ def outline_apical_views(ctx: ToolContext, spacing_mm: float | None, **scans: Pi
     check_frames_belong_together(frames, spacing_mm)
     for view in VIEWS:
         try:
-            for name in filter(frames.__contains__, (f"{view}_ed", f"{view}_es")):
-                mask, passes = _segment(segmenter, frames[name])
+            names = [name for name in (f"{view}_ed", f"{view}_es") if name in frames]
+            for name, other in zip(names, reversed(names), strict=True):
+                mask, passes = _segment(segmenter, frames[name], frames[other])
                 segmentations.add_frame(name, frames[name].picture, mask, spacing_mm, frames[name].index)
                 segmentations.add_spreads(name, passes, power=1.5)
         except Unusable as failure:
@@ -76,24 +79,26 @@ def _pick_frames(segmenter: Segmenter, view: str, cine: Cine, segmentations: Seg
     """Find a cine's end-diastole and end-systole, and check on the way that it shows the right view."""
     framing = Framing.of(segmenter, cine)
     window = find_sector(framing.image(brightest(cine)))
-    sizes, barriers = [], []
-    for image in map(framing.image, cine.frames[:MOST_FRAMES]):
-        labels = paint(segmenter.predict(as_input(segmenter, image), window).maps, segmenter.spec)
+    barriers = [np.ones(2)] * min(len(cine.frames), MOST_FRAMES)
+
+    def size_at(index: int) -> float:
+        image = framing.image(cine.frames[index])
+        labels = paint(segmenter.predict(image, window).maps, segmenter.spec)
         cavity = largest_piece(labels == CAVITY)
-        # Area squared over length goes with volume, which is enough to find the phases.
-        sizes.append(cavity.sum() ** 2 / max(1, cavity.any(axis=1).sum()))
-        if cavity.mean() < SMALLEST_CAVITY:
-            barriers.append(np.ones(2))
-        else:
+        if cavity.mean() >= SMALLEST_CAVITY:
             grey = cut(image, window, len(labels))[0][..., 0]
-            barriers.append(basal_barriers(grey, cavity, ApicalView.measure(cavity, labels == MYOCARDIUM, (1, 1))))
-    beat = find_beat(np.array(sizes, float), cine.name)
-    check_no_aortic_valve(barriers, np.array(sizes, float), cine.name)
+            barriers[index] = basal_barriers(grey, cavity, ApicalView.measure(cavity, labels == MYOCARDIUM, (1, 1)))
+        # Area squared over length goes with volume, which is enough to find the phases.
+        return cavity.sum() ** 2 / max(1, cavity.any(axis=1).sum())
+
+    step = max(2, int(SEARCH_STEP_MS / (cine.frame_ms or SEARCH_STEP_MS)))
+    beat, sizes = search_beat(size_at, len(barriers), cine.name, step)
+    check_no_aortic_valve(barriers, sizes, cine.name)
     if not beat.whole:
         message = f"{cine.name} may not hold a whole beat, so the ejection fraction may be too low."
         segmentations.outcome.warnings.append(Notice(code="partial_beat", message=message))
     if segmentations.ctx.draw:
-        segmentations.outcome.figures.append(volume_curve(f"{TITLES[view]} volume curve", np.array(sizes, float), beat))
+        segmentations.outcome.figures.append(volume_curve(f"{TITLES[view]} volume curve", sizes, beat))
 
     def still(index: int) -> Frame:
         pixels = np.dstack([cine.frames[index]] * 3)
@@ -103,12 +108,13 @@ def _pick_frames(segmenter: Segmenter, view: str, cine: Cine, segmentations: Seg
     return {f"{view}_ed": still(beat.diastole), f"{view}_es": still(beat.systole)}
 
 
-def _segment(segmenter: Segmenter, frame: Frame) -> tuple[np.ndarray, list[np.ndarray]]:
+def _segment(segmenter: Segmenter, frame: Frame, other_phase: Frame) -> tuple[np.ndarray, list[np.ndarray]]:
     """Return the frame's mask, and the labels that each zoom gives alone."""
+    image = as_input(segmenter.spec, frame.image, partner=frame.aligned(other_phase))
     shape, passes = (frame.image.height, frame.image.width), []
     total, seen = np.zeros((len(segmenter.spec.regions), *shape), np.float32), np.full(shape, 1e-6, np.float32)
     for zoomed in map(frame.window.scaled, ZOOMS):
-        maps = resample_to_image(segmenter.predict(as_input(segmenter, frame.image), zoomed).maps, zoomed, shape)
+        maps = resample_to_image(segmenter.predict(image, zoomed).maps, zoomed, shape)
         total[:, *zoomed.overlap(shape)] += maps
         seen[zoomed.overlap(shape)] += 1
         passes.append(paint(maps, segmenter.spec))

@@ -65,6 +65,12 @@ class Frame:
         image = framing.image(picture.pixels)
         return cls(picture, framing, image, find_sector(image))
 
+    def aligned(self, other: "Frame") -> Image.Image:
+        """Return another frame of the same cine on this one's pixels."""
+        if other.picture.pixels.shape == self.picture.pixels.shape and other.framing.turns == self.framing.turns:
+            return self.framing.image(other.picture.pixels)
+        return other.image.resize(self.image.size, Image.Resampling.BILINEAR)
+
 
 def find_sector(image: Image.Image) -> Window:
     """Find the square around the fan, without the text and traces that scanners draw beside it."""
@@ -120,10 +126,5 @@ def brightest(cine: Cine) -> np.ndarray:
 
 def _sureness(segmenter: Segmenter, image: Image.Image) -> float:
     """Return the share of each possible region that is one sure piece, averaged over the regions."""
-    maps = segmenter.predict(as_input(segmenter, image), find_sector(image)).maps
+    maps = segmenter.predict(image, find_sector(image)).maps
     return float(np.mean([largest_piece(region > 0.8).sum() / max(1, (region > 0.2).sum()) for region in maps]))
-
-
-def as_input(segmenter: Segmenter, image: Image.Image) -> Image.Image:
-    """Give a grey image the channels that the network takes."""
-    return image if segmenter.spec.channels == 1 else image.convert("RGB")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -40,7 +41,8 @@ class Fan:
         inside = ndimage.binary_erosion(grey > np.percentile(grey, 5) + 3, iterations=2).astype(np.float32)
 
         def blurred(sigma: float) -> np.ndarray:
-            return ndimage.gaussian_filter(grey * inside, sigma) / (ndimage.gaussian_filter(inside, sigma) + 1e-6)
+            blur = _gaussian(sigma)
+            return (blur @ (grey * inside) @ blur.T) / (blur @ inside @ blur.T + 1e-6)
 
         return cls((grey - blurred(2)) * inside, (blurred(5) - blurred(30)) * inside)
 
@@ -80,6 +82,12 @@ def check_frames_belong_together(frames: Mapping[str, Frame], given_mm: float | 
             raise Unusable("frames_mismatch", f"The fan in {second} is {scale:.0%} the size of {first}'s. {ADVICE}")
         if max(map(fans[first].likeness, alignments)) < LEAST_LIKENESS:
             raise Unusable("frames_mismatch", f"{first} and {second} do not look like frames of one cine. {ADVICE}")
+
+
+@cache
+def _gaussian(sigma: float) -> np.ndarray:
+    """Return a Gaussian filter as a matrix, which is much faster to apply when it is wide."""
+    return ndimage.gaussian_filter1d(np.eye(SIDE, dtype=np.float32), sigma, axis=0)
 
 
 def _correlation(first: np.ndarray, second: np.ndarray) -> float:

@@ -51,10 +51,11 @@ def check_no_aortic_valve(barriers: Sequence[np.ndarray], sizes: np.ndarray, nam
     """Raise Unusable if a way out of the ventricle opens as it empties and closes as it fills.
 
     That is the aortic valve, which only the three- and five-chamber views show. A wall that drops out stays dark.
-    `sizes` is the cavity's in each frame, and 0 where none was found.
+    `sizes` is the cavity's in each frame, and 0 where it was not measured.
     """
     found = sizes > 0
-    change = np.gradient(ndimage.uniform_filter1d(sizes[found], 3, mode="nearest"))
+    curve = np.interp(np.arange(len(sizes)), np.flatnonzero(found), sizes[found])
+    change = np.gradient(ndimage.uniform_filter1d(curve, 3, mode="nearest"))[found]
     emptying, filling = change < BRISK * change.min(), change > 0
     if not (emptying.any() and filling.any()):
         return  # less than a beat cannot show a valve both open and closed

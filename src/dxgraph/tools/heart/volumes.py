@@ -1,6 +1,6 @@
 """Segmenting the ventricles in volumes, slice by slice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from dxgraph.tools.common_inputs import LABELS
 from dxgraph.tools.context import ToolContext
 from dxgraph.tools.declarations import Outcome, Unusable
 from dxgraph.tools.heart import declarations as heart
-from dxgraph.tools.heart.beats import find_beat, volume_curve
+from dxgraph.tools.heart.beats import search_beat, volume_curve
 from dxgraph.tools.heart.pairing import check_one_patient
 from dxgraph.tools.heart.segmentations import Segmentations
-from dxgraph.tools.networks.segmenter import ALL_FLIPS, UNFLIPPED, Flip, Segmenter, largest_piece, paint
+from dxgraph.tools.networks.segmenter import ALL_FLIPS, Segmenter, largest_piece, paint
 from dxgraph.tools.networks.slices import Slices, slice_axis
 from dxgraph.tools.networks.window import Window
 from dxgraph.tools.registry import tool
@@ -22,6 +22,9 @@ from dxgraph.tools.registry import tool
 MRI_MODEL, ECHO_MODEL = "heart-mri", "heart-echo3d"
 # Of the right ventricle's largest section. Chosen to remove the bias in its ejection fraction on held-out patients.
 LEAST_BASAL_SECTION = 0.7
+FLIPS = ALL_FLIPS
+# The phases are found on the slices that divide the cavity at these shares of its volume.
+SEARCHED_SHARES = (0.25, 0.5, 0.75)
 NO_ECHO_MODEL = (
     "This is 3D echo, for which no model ships, and the MRI model must not be run on it. Give mask_ed and mask_es, "
     f"or train one with `dxgraph train segmenter` and pass --weights {ECHO_MODEL}=FOLDER."
@@ -56,23 +59,18 @@ def outline_volumes(ctx: ToolContext, volume_ed: Volume, volume_es: Volume | Non
 
     segmentations = Segmentations(ctx, ids, "echo3d" if is_echo else "mri")
     phases = {"volume_ed": (volume_ed, 0)} | ({"volume_es": (volume_es, 0)} if volume_es else {})
+    window = _find_heart(segmenter, Slices.of(volume_ed), ids)
     if any(volume.voxels.ndim == 4 for volume, _ in phases.values()):
         if volume_es:
             raise InputError("A 4D file holds both phases: give it alone, as volume_ed.")
-        window = _find_heart(segmenter, Slices.of(volume_ed), ids)
-        stacks = (Slices.of(volume_ed, phase) for phase in range(volume_ed.voxels.shape[3]))
-        masks = (_segment(segmenter, stack, window, ids, UNFLIPPED)[0] for stack in stacks)
-        sizes = np.array([(mask == ids["cavity"]).sum() for mask in masks])
-        if len(sizes) == 2:
-            phases = {"volume_ed": (volume_ed, int(sizes.argmax())), "volume_es": (volume_ed, 1 - int(sizes.argmax()))}
-        else:
-            beat = find_beat(sizes.astype(float), volume_ed.name)
-            phases = {"volume_ed": (volume_ed, beat.diastole), "volume_es": (volume_ed, beat.systole)}
-            segmentations.outcome.figures += [volume_curve("Volume curve", sizes, beat)] if ctx.draw else []
-    found = {}
-    for name, (volume, phase) in phases.items():
-        slices = Slices.of(volume, phase)
-        found[name], passes = _segment(segmenter, slices, _find_heart(segmenter, slices, ids), ids, ALL_FLIPS)
+        diastole, systole = _find_phases(segmenter, volume_ed, window, segmentations)
+        phases = {"volume_ed": (volume_ed, diastole), "volume_es": (volume_ed, systole)}
+    stacks, found = {name: Slices.of(*phase) for name, phase in phases.items()}, {}
+    one_grid = not volume_es or _on_one_grid(volume_ed, volume_es)
+    for name, other in zip(stacks, reversed(stacks), strict=True):
+        if name == "volume_es" and not one_grid:
+            window = _find_heart(segmenter, stacks[name], ids)
+        found[name], passes = _segment(segmenter, stacks[name], stacks[other if one_grid else name], window, ids)
         segmentations.add_spreads(name, passes)
     if len(found) == 2 and not is_echo and "right_ventricle" in ids:
         # By size and not by name, as the phases may have been given the wrong way round.
@@ -81,6 +79,30 @@ def outline_volumes(ctx: ToolContext, volume_ed: Volume, volume_es: Volume | Non
     for name, (volume, phase) in phases.items():
         segmentations.add_volume(name, volume, found[name], phase)
     return segmentations.finish()
+
+
+def _on_one_grid(first: Volume, second: Volume) -> bool:
+    return first.voxels.shape == second.voxels.shape and np.allclose(first.affine, second.affine, atol=0.1)
+
+
+def _find_phases(segmenter: Segmenter, volume: Volume, window: Window, segmentations: Segmentations) -> tuple[int, int]:
+    """Find end-diastole and end-systole in a 4D scan as a reader does, from the cavity in a few middle slices."""
+
+    def areas(phase: int, indices: Iterable[int]) -> np.ndarray:
+        slices = Slices.of(volume, phase)
+        maps = (segmenter.predict(slices.input_for(segmenter.spec, index), window).maps for index in indices)
+        cavities = (paint(regions, segmenter.spec) == segmentations.labels["cavity"] for regions in maps)
+        return np.array([largest_piece(cavity).sum() for cavity in cavities])
+
+    filled = np.cumsum(areas(0, range(volume.voxels.shape[slice_axis(volume.spacing_mm)])))
+    middle = np.searchsorted(filled, filled[-1] * np.array(SEARCHED_SHARES))
+    if volume.voxels.shape[3] == 2:
+        larger = int(areas(1, middle).sum() > areas(0, middle).sum())
+        return larger, 1 - larger
+    beat, sizes = search_beat(lambda phase: areas(phase, middle).sum(), volume.voxels.shape[3], volume.name)
+    if segmentations.ctx.draw:
+        segmentations.outcome.figures.append(volume_curve("Volume curve", sizes, beat))
+    return beat.diastole, beat.systole
 
 
 def trim_right_base(stack: np.ndarray, ids: Mapping[str, int]) -> None:
@@ -129,11 +151,11 @@ def _find_heart(segmenter: Segmenter, slices: Slices, ids: Mapping[str, int]) ->
 
 
 def _segment(
-    segmenter: Segmenter, slices: Slices, window: Window, ids: Mapping[str, int], flips: Sequence[Flip]
+    segmenter: Segmenter, slices: Slices, other_phase: Slices, window: Window, ids: Mapping[str, int]
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Return the volume's mask, and the labels that each flip gives alone, in the network's window."""
-    pictures = (slices.input_for(segmenter.spec, index) for index in range(len(slices)))
-    predictions = [segmenter.predict(picture, window, flips) for picture in pictures]
+    pictures = (slices.input_for(segmenter.spec, index, other_phase) for index in range(len(slices)))
+    predictions = [segmenter.predict(picture, window, FLIPS) for picture in pictures]
     mask = slices.join([segmenter.labels(prediction.maps, window, slices.size[::-1]) for prediction in predictions])
     left = np.isin(mask, (ids["cavity"], ids["myocardium"]))
     for region in (left, mask == ids.get("right_ventricle", -1)):
