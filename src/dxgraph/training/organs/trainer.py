@@ -45,6 +45,14 @@ class OrganOptions(TrainingOptions):
     batch: int = BATCH
 
 
+class Probabilities(nn.Module):
+    """A softmax over the classes, written out: ONNX Runtime's own takes as long as the whole U-Net."""
+
+    def forward(self, logits: torch.Tensor) -> torch.Tensor:
+        odds = (logits - logits.amax(dim=1, keepdim=True)).clamp(min=-40).exp()
+        return odds / odds.sum(dim=1, keepdim=True)
+
+
 def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Settings) -> None:
     """Train the CT segmenter into `out`.
 
@@ -84,7 +92,7 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
             recipe,
             clip=2.0,
         )
-        export_network(nn.Sequential(network, nn.Softmax(dim=1)), sample(shape), out / file, fine_tuned=lightly)
+        export_network(nn.Sequential(network, Probabilities()), sample(shape), out / file, fine_tuned=lightly)
         return network
 
     torch.manual_seed(options.seed)
