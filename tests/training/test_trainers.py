@@ -118,11 +118,11 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_does(cli, tmp_path, manifest
     assert cli(*command, "--out", "unbroken").code == 0
     real, calls = segmenter_fit.region_loss, []
 
-    def dies_once(*arguments):
+    def dies_once(*arguments, **keywords):
         calls.append(1)
         if len(calls) == 5:
             raise KeyboardInterrupt
-        return real(*arguments)
+        return real(*arguments, **keywords)
 
     monkeypatch.setattr(segmenter_fit, "region_loss", dies_once)
     assert cli(*command, "--out", "resumed").code == 130
