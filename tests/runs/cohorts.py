@@ -95,4 +95,5 @@ def run_inline(monkeypatch):
     """The list that the id of each case run is added to."""
     monkeypatch.setattr(InlineWorker, "ran", [], raising=False)
     monkeypatch.setattr("dxgraph.runs.batch.LocalWorker", InlineWorker)
+    monkeypatch.setattr("dxgraph.runs.batch.default_workers", lambda job: 1)  # so that cases run in order
     return InlineWorker.ran

@@ -5,7 +5,7 @@ import pytest
 from dxgraph.core.case import Case
 from dxgraph.core.errors import SetupError
 from dxgraph.core.result import Result
-from dxgraph.runs.scheduler import ATTEMPTS, Scheduler, WorkerLostError
+from dxgraph.runs.scheduler import ATTEMPTS, Scheduler, WorkerKilledError, WorkerLostError
 
 
 def settled(outcome):
@@ -26,6 +26,8 @@ class ScriptedWorker:
     def submit(self, case):
         assert not self.killed
         self.cases.append(case.id)
+        if case.id == "huge":
+            return settled(WorkerKilledError("signal 9"))
         if case.id == "hang":
             return Future()
         return settled(WorkerLostError("gone") if case.id == "die" else Result(id=case.id, task="t", status="decided"))
@@ -74,3 +76,9 @@ def test_workers_that_cannot_start_stop_the_batch():
     results, _ = schedule("abc", 1, lambda number: settled(WorkerLostError("out of memory")))
     with pytest.raises(SetupError, match="out of memory"):
         list(results)
+
+
+def test_a_worker_that_the_system_kills_is_not_replaced_unless_it_is_the_last():
+    results, workers = schedule(["huge", *"abcdef"], 3)
+    assert sorted(result.id for result in results if not result.error) == list("abcdef")
+    assert len(workers) <= 4  # the first three, and one to finish with

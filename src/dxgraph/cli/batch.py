@@ -17,7 +17,9 @@ def command(
     task: Annotated[str, typer.Argument(help="A condition such as glaucoma, or ask, or board.", show_default=False)],
     source: Annotated[str, typer.Argument(help="A manifest, a folder of images or a quoted glob.", show_default=False)],
     out: Annotated[Path, typer.Option(help="The run folder. The same command again resumes it.", show_default=False)],
-    workers: Annotated[int | None, typer.Option(help="Cases at once. The default is 1, or every CPU on Ray.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(help="Cases at once. The default is one a core, within memory.")
+    ] = None,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")] = None,
     reports: Annotated[bool, typer.Option(help="Write a report for each case, and the worklist.")] = True,
     timeout: Annotated[float, typer.Option(help="Seconds that a case may take; 0 for no limit.")] = 600,

@@ -12,11 +12,12 @@ from dxgraph.core.errors import InputError
 from dxgraph.core.progress import progress
 from dxgraph.core.result import Result
 from dxgraph.reports.worklist import write_worklist
+from dxgraph.runs.capacity import default_workers, usable_cores
 from dxgraph.runs.case import failed_result
 from dxgraph.runs.folder import RECORD, TABLE, WORKLIST, Run
 from dxgraph.runs.job import Job
 from dxgraph.runs.journal import write_durably
-from dxgraph.runs.local import LocalWorker, usable_cores
+from dxgraph.runs.local import LocalWorker
 from dxgraph.runs.publishing import remove_staging_folders
 from dxgraph.runs.resume import locked, take_up
 from dxgraph.runs.scheduler import Scheduler, Worker
@@ -43,7 +44,8 @@ def run_batch(
 ) -> Run:
     """Run what is missing of a cohort into the run folder `out`.
 
-    Without `workers` there is one, or one for each CPU of a Ray cluster. `timeout` is seconds a case; 0 is none.
+    Without `workers` there is one a core, within memory, or one for each CPU of a Ray cluster.
+    `timeout` is seconds a case; 0 is none.
     """
     if workers is not None and workers < 1:
         raise InputError(f"--workers must be at least 1, not {workers}.")
@@ -111,7 +113,7 @@ def _workers(
         return replace(assignment, job=shared_out).pickled()
 
     if ray is None:
-        count = min(workers or 1, cases)
+        count = min(workers or default_workers(job), cases)
         threads = job.settings.threads or max(1, usable_cores() // count)
         yield partial(LocalWorker, with_threads(threads), threads), count
         return

@@ -3,6 +3,7 @@
 The standard library's pools cannot stop one hung task, break when a process dies, and rerun the caller's script.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -15,20 +16,17 @@ from contextlib import suppress
 from typing import IO, TYPE_CHECKING, Any
 
 from dxgraph.core.errors import DxgraphError, SetupError
-from dxgraph.runs.scheduler import WorkerLostError
+from dxgraph.runs.scheduler import WorkerKilledError, WorkerLostError
 
 if TYPE_CHECKING:
     from dxgraph.core.case import Case
 
+SIGKILL = 9  # which the signal module lacks on Windows
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 # Each case starts new threads, and glibc would keep freed pictures in a heap for each of them.
 ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 # The parent's import path comes first, for tools that live beside the caller's script.
 BOOT = "import sys; sys.path[:] = sys.argv[1:]; from dxgraph.runs.local import serve; serve()"
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class LocalWorker:
@@ -68,7 +66,7 @@ class LocalWorker:
                     _send(outgoing, request)
                     reply = pickle.load(incoming)
                 except (EOFError, OSError, pickle.UnpicklingError):
-                    reply = WorkerLostError(self._cause_of_death())
+                    reply = self._loss()
                 except Exception as error:  # or the scheduler would wait for ever
                     reply = error
                 if isinstance(reply, Exception):
@@ -76,12 +74,13 @@ class LocalWorker:
                 else:
                     future.set_result(reply)
 
-    def _cause_of_death(self) -> str:
+    def _loss(self) -> WorkerLostError:
         try:
             code = self._process.wait(5)
         except subprocess.TimeoutExpired:
-            return "it stopped answering"
-        return f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit status {code}"
+            return WorkerLostError("it stopped answering")
+        cause = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"exit status {code}"
+        return WorkerKilledError(cause) if code == -SIGKILL else WorkerLostError(cause)
 
 
 def serve() -> None:
@@ -99,12 +98,15 @@ def serve() -> None:
             os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    gc.disable()  # what the imports make lives as long as the process, so it need never be searched for cycles
     try:
         assignment = pickle.loads(requests.get())
         assignment.set_up()
     except Exception as error:
         _send(outgoing, error if isinstance(error, DxgraphError) else SetupError(f"A worker cannot start: {error!r}"))
         return
+    gc.freeze()
+    gc.enable()
     reply = None
     while True:
         _send(outgoing, reply)

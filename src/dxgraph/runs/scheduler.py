@@ -24,6 +24,10 @@ class WorkerLostError(Exception):
     """A worker's process or node is gone. The message says how."""
 
 
+class WorkerKilledError(WorkerLostError):
+    """The system ended a worker, as it does when memory runs out."""
+
+
 class Worker(Protocol):
     def start(self) -> Future[Any]: ...
     def submit(self, case: Case) -> Future[Any]: ...
@@ -99,6 +103,9 @@ class Scheduler:
             self._failed_starts = 0
             return future.result() if activity.case else None
         activity.worker.kill()
+        if isinstance(error, WorkerKilledError) and self._count > 1:
+            self._count -= 1
+            logger.warning("A worker was killed, perhaps for lack of memory. Going on with %d.", self._count)
         if activity.case is None:
             self._failed_starts += 1
             if self._failed_starts >= ATTEMPTS * self._count:

@@ -10,6 +10,13 @@ from dxgraph.core.errors import SetupError
 GPU_PROVIDERS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 
 
+def gpu_providers() -> list[str]:
+    """List the ways in which the installed onnxruntime can use a GPU."""
+    import onnxruntime
+
+    return [name for name in GPU_PROVIDERS if name in onnxruntime.get_available_providers()]
+
+
 def session_options(threads: int = 0) -> Any:
     """Return the onnxruntime options that every network runs with. With 0 threads it uses every core."""
     import onnxruntime
@@ -31,9 +38,9 @@ class Network:
         import onnxruntime
 
         options = session_options(threads)
-        providers = [name for name in GPU_PROVIDERS if name in onnxruntime.get_available_providers()]
+        providers = [*gpu_providers(), "CPUExecutionProvider"]
         try:
-            self._session = onnxruntime.InferenceSession(path, options, providers=[*providers, "CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(path, options, providers=providers)
         except Exception as error:  # onnxruntime's errors share no base class
             raise SetupError(f"{path}: not a usable ONNX network ({str(error).splitlines()[0]})") from error
         self._input = self._session.get_inputs()[0].name
