@@ -97,15 +97,19 @@ def _segment(ctx: ToolContext, name: str, picture: Picture) -> Outcome:
     except Unusable as failure:
         figures = [figure(ctx, name, picture.name, photograph.image, side=512)] if ctx.draw else []
         raise Unusable(failure.code, f"{picture.name}: {failure.reason}", figures) from None
-    disc_map = _one_solid_piece(prediction.maps[0])
-    maps = np.stack([disc_map, _one_solid_piece(np.minimum(prediction.maps[1], disc_map))])
-    window = photograph.outward(prediction.window)
+    maps, window = solid_maps(prediction), photograph.outward(prediction.window)
     outlines = {
         label: found[0] * (window.side / segmenter.spec.size) + (window.left, window.top)
         for label, found in zip(("Disc", "Cup"), map(contours, maps), strict=True)
         if found
     }
     return _outcome(ctx, name, picture, segmenter.labels(maps, window, picture.pixels.shape), outlines)
+
+
+def solid_maps(prediction: Prediction) -> np.ndarray:
+    """Return the maps of the disc and of the cup within it, each in one piece."""
+    disc = _one_solid_piece(prediction.maps[0])
+    return np.stack([disc, _one_solid_piece(np.minimum(prediction.maps[1], disc))])
 
 
 def _one_solid_piece(probabilities: np.ndarray) -> np.ndarray:

@@ -88,7 +88,8 @@ class ModelLibrary:
 
     def classifier(self, name: str) -> Classifier:
         folder = self.folder(name)
-        return _classifier(folder, _stamp(folder))
+        with _loading:
+            return _classifier(folder, _stamp(folder), self.settings.threads)
 
 
 def read_spec(folder: Path, kind: type[Spec]) -> Spec:
@@ -138,5 +139,5 @@ def _organs(folder: Path, stamp: Stamp, threads: int) -> OrganFinder:
 
 
 @lru_cache(maxsize=32)
-def _classifier(folder: Path, stamp: Stamp) -> Classifier:
-    return Classifier.load(folder, read_spec(folder, ClassifierSpec))
+def _classifier(folder: Path, stamp: Stamp, threads: int) -> Classifier:
+    return Classifier.load(folder, read_spec(folder, ClassifierSpec), threads)
