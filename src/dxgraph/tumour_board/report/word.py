@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 import docx
@@ -18,13 +19,31 @@ from dxgraph.reports.review import describe_review
 from dxgraph.tumour_board.report.contents import DISCLAIMER, contents_of, lab_remarks, shown_category
 
 Support = Sequence[Evidence | Citation]
+_USED_STYLES = re.compile(
+    r"(?:Normal|Title|Heading [12]|Caption|Footer)(?: Char)?|Default Paragraph Font|Normal Table|No List"
+    r"|List (?:Bullet|Number)(?: [23])?|Light List Accent 1"
+)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@cache
+def _template() -> bytes:
+    """python-docx's own, without the styles that are not used: it reads through them all for each paragraph."""
+    document = docx.Document()
+    for style in list(document.styles):
+        if not _USED_STYLES.fullmatch(style.name):
+            style.delete()
+    for key, relation in list(document.part.rels.items()):
+        if relation.reltype.endswith("stylesWithEffects"):  # a copy of them, for Word 2010
+            document.part.drop_rel(key)
+    document.styles["Normal"].font.name, document.styles["Normal"].font.size = "Calibri", Pt(10.5)
+    document.save(stream := io.BytesIO())
+    return stream.getvalue()
 
 
 class _Writer:
     def __init__(self) -> None:
-        self.document = docx.Document()
-        self.document.styles["Normal"].font.name, self.document.styles["Normal"].font.size = "Calibri", Pt(10.5)
+        self.document = docx.Document(io.BytesIO(_template()))
         self.bullet = self.document.styles["List Bullet"]
         self.quotes: dict[tuple[str, str], int] = {}
 

@@ -20,6 +20,7 @@ _ADVISED_AGAINST = re.compile(
     r"\b(?:not (?:be )?(?:recommended|offer|use|give|indicated|advised)|avoid|no role|do not)"
 )
 _searching = threading.Lock()
+_passage = lru_cache(maxsize=256)(Prose)  # each patient meets the same ones
 
 
 def options_for(settings: Settings, tumour: Tumour, setting: str) -> list[tuple[Regimen, Citation]]:
@@ -37,7 +38,7 @@ def options_for(settings: Settings, tumour: Tumour, setting: str) -> list[tuple[
         title = index.library[hit.source].title
         headed = _settings_in(hit.section)
         if re.search(site, _first_naming_a_site(hit.section, title, hit.text)):
-            for sentence in Prose(hit.text).sentences:
+            for sentence in _passage(hit.text).sentences:
                 named = headed or _settings_in(sentence.words)
                 if about in named and _fits(sentence.words, tumour):
                     citation = Citation(source=hit.source, quote=sentence.quote.removeprefix("- "))
