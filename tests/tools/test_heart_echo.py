@@ -12,7 +12,7 @@ from dxgraph.inputs.scans import Picture
 from dxgraph.tools.artifacts import ArtifactStore
 from dxgraph.tools.context import ToolContext
 from dxgraph.tools.declarations import Unusable
-from dxgraph.tools.heart.beats import find_beat
+from dxgraph.tools.heart.beats import find_beat, search_beat
 from dxgraph.tools.heart.declarations import ECHO_LABELS
 from dxgraph.tools.heart.segmentations import Segmentations
 from dxgraph.tools.heart.ventricles import measure_ventricles
@@ -85,6 +85,16 @@ def test_the_beat_is_found_wherever_the_cine_starts():
     beat = find_beat(100 + 30 * np.cos(2 * np.pi * (frames + 8) / 30), "cine")
     assert (beat.diastole % 30, beat.systole - beat.diastole, beat.whole) == (22, 15, True)
     assert not find_beat(np.linspace(130, 90, 12), "cine").whole
+
+
+@pytest.mark.parametrize("start", [0, 3, 8])
+@pytest.mark.parametrize(("period", "count", "most_measured"), [(30, 30, 21), (24, 64, 38), (8, 40, 40), (12, 12, 12)])
+def test_skipping_frames_finds_the_same_sizes(period, count, most_measured, start):
+    sizes = np.interp((np.arange(count) - start) % period / period, [0, 0.375, 0.7, 1], [100, 40, 85, 100])
+    measured = []
+    beat, _ = search_beat(lambda frame: measured.append(frame) or sizes[frame], count, "cine")
+    assert (sizes[beat.diastole], sizes[beat.systole]) == (sizes.max(), sizes.min())
+    assert len(measured) == len(set(measured)) <= most_measured
 
 
 @pytest.mark.parametrize("sizes", [np.tile([100.0, 20, 90, 10, 95], 6), np.repeat([100.0, 0], 10), np.ones(3)])
