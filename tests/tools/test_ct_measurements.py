@@ -8,7 +8,7 @@ import dxgraph
 from dxgraph.inputs.scans import Volume
 from dxgraph.tools.ct.anatomy.ontology import ontology
 from dxgraph.tools.ct.measurements import MEASURES, Measurer
-from dxgraph.tools.ct.regions import Located, regions_of
+from dxgraph.tools.ct.regions import LabelImage, Located
 from dxgraph.tools.ct.study import Study
 from dxgraph.tools.registry import load_registry
 from tests.inputs.builders import nifti
@@ -29,7 +29,7 @@ def grid(voxel, tilt=(0, 0, 0), field=(130, 130, 130)):
 
 def measurer(mask, affine, name):
     study = Study.of_volume(Volume(name="phantom", voxels=np.where(mask, 55, -1000).astype(np.int16), affine=affine))
-    return Measurer(study, Located(regions_of(study.stacked(mask * np.uint8(IDS[name]))), exact=True))
+    return Measurer(study, Located(LabelImage(study.stacked(mask * np.uint8(IDS[name]))), exact=True))
 
 
 def tube(points, direction, diameter):

@@ -22,7 +22,7 @@ from dxgraph.tools.ct.anatomy.ontology import ontology
 from dxgraph.tools.ct.directions import Comparison, compare_centres, edge_margin
 from dxgraph.tools.ct.localisers import RULES_OUT_FROM, Localiser
 from dxgraph.tools.ct.measurements import BETWEEN, MEASURES, SIZE_ERROR, Amount, Measurer
-from dxgraph.tools.ct.regions import Located, Region
+from dxgraph.tools.ct.regions import SURE, Located, Region
 from dxgraph.tools.ct.study import Study
 from dxgraph.tools.declarations import Unusable
 
@@ -148,10 +148,10 @@ class Verifier:
 
     def visible(self) -> list[str]:
         """Return the classes that are surely there, largest first."""
-        regions = {name: region for name, region in self.located.regions.items() if self._is_visible(region)}
-        rival = self.located.rival
-        agreed = [name for name in regions if not rival or (name in rival.regions and rival.regions[name].is_sure)]
-        return sorted(agreed, key=lambda name: -regions[name].count)
+        rival, least = self.located.rival, self.localiser.visible_from
+        sure = [name for name, confidence in self.located.confidences.items() if confidence >= least]
+        agreed = [name for name in sure if not rival or rival.confidences.get(name, 0) >= SURE]
+        return sorted(agreed, key=lambda name: -self.located.regions[name].count)
 
     def _is_visible(self, region: Region) -> bool:
         return region.confidence >= self.localiser.visible_from

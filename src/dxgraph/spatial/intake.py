@@ -73,7 +73,8 @@ def _open(path: Path, spacing_mm: float | None) -> Opened:
     except (OSError, ValueError):
         return _read(path, spacing_mm)  # which words the fault
     with _lock:
-        known = _recent.get(key)
+        if (known := _recent.get(key)) is None and _recent.currsize >= KEPT_BYTES:
+            _recent.clear()  # or two large scans would be held at once
     opened = known or _read(path, spacing_mm)
     with _lock:
         _recent[key] = opened

@@ -1,7 +1,6 @@
 """The segmenter and YOLO behind one interface, which a user's mask also has."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Protocol
@@ -9,7 +8,6 @@ from typing import Protocol
 import numpy as np
 from cachetools import LRUCache
 from PIL import Image
-from scipy import ndimage
 
 from dxgraph.core.evidence import Notice
 from dxgraph.tools.context import ToolContext
@@ -17,9 +15,10 @@ from dxgraph.tools.ct import plausibility
 from dxgraph.tools.ct.anatomy.ontology import ontology
 from dxgraph.tools.ct.anatomy.scanning import meaning_of
 from dxgraph.tools.ct.declarations import MODELS
-from dxgraph.tools.ct.regions import SURE, Level, Located, Region, Standing, regions_of
+from dxgraph.tools.ct.regions import SURE, Level, Located, Region, Standing
 from dxgraph.tools.ct.study import Study
 from dxgraph.tools.ct.user_masks import UserMask
+from dxgraph.tools.ct.volumes import segment_volume
 from dxgraph.tools.declarations import Unusable
 from dxgraph.tools.detection.network import load_detector
 from dxgraph.tools.networks.body import POSES, Pose
@@ -28,10 +27,8 @@ from dxgraph.tools.networks.organs import Organs
 RULES_OUT_FROM = 0.95  # measured recall
 ENOUGH_PATIENTS = 3
 LONGEST_SIDE = 1024
-SLICE_STEP_MM = 3.0  # thinner slices share a mask
 POSE_SAMPLES = 5
 KEPT_BYTES = 32 * 2**20  # of recent results in each process; the latest is kept whatever its size
-STRAY_SHARE = 0.2  # of a structure's largest piece
 # Without one of these, a slice and its mirror image look alike.
 ONE_SIDED = ("liver", "spleen", "stomach", "pancreas", "gallbladder", "aorta", "inferior_vena_cava")
 
@@ -49,9 +46,7 @@ class Localiser(Protocol):
         """Find the structures. Raises `Unusable` for an image that it cannot read."""
 
 
-_recent: LRUCache[object, Located] = LRUCache(
-    KEPT_BYTES, lambda located: min(KEPT_BYTES, 2**16 + sum(region.mask.size for region in located.regions.values()))
-)
+_recent: LRUCache[object, Located] = LRUCache(KEPT_BYTES, lambda located: min(KEPT_BYTES, 2**16 + located.nbytes))
 _lock = threading.Lock()
 
 
@@ -66,7 +61,8 @@ def locate_once(localiser: Localiser, study: Study) -> tuple[Located, bool]:
     """Locate the structures, or reuse this process's recent result. Also say whether it was reused."""
     key = (study.digest, localiser.digest)
     with _lock:
-        earlier = _recent.get(key)
+        if (earlier := _recent.get(key)) is None and _recent.currsize >= KEPT_BYTES:
+            _recent.clear()  # or two large scans would be held at once
     located = earlier or localiser.locate(study)
     with _lock:
         _recent[key] = located
@@ -148,26 +144,10 @@ class Segmenter:
 
     def _volume(self, study: Study) -> Located:
         pose, sides_known, widest = self._volume_pose(study)
-        labels, ids = np.zeros(study.shape, np.uint8), ontology().ids
-        step = max(1, int(SLICE_STEP_MM / study.spacing[0] + 0.01)) if study.scaled else 1
-        peaks: dict[str, float] = defaultdict(float)
-        levels: dict[int, Level] = {}
-        for first in range(0, len(labels), step):
-            grey = study.grey((first + min(first + step, len(labels))) // 2)
-            if plausibility.is_skull(grey):
-                continue
-            found, level = plausibility.at_their_level(self._finder.find(pose.undo(grey), upright=True))
-            levels |= {first: level} if level else {}
-            plane = pose.undo(labels[first])
-            # Over many slices weak guesses add up, so only the sure ones count.
-            for name, organ in sorted(found.items(), key=lambda item: -np.count_nonzero(item[1].mask)):
-                if organ.confidence >= SURE:
-                    plane[organ.mask] = ids[name]
-                    peaks[name] = max(peaks[name], organ.confidence)
-            labels[first + 1 : first + step] = labels[first]
+        validated = {name for name, standing in self.standings().items() if not standing.doubt}
+        regions, levels = segment_volume(self._finder, study, pose, validated)
         if (reversed_ := plausibility.runs_towards_the_feet(levels)) and study.vouched:
             raise plausibility.contradiction(study, "upside down")
-        regions = {name: _without_strays(name, region) for name, region in regions_of(labels, peaks).items()}
         ends = [end for level in levels.values() for end in (level.lowest, level.highest)]
         return Located(
             regions,
@@ -255,12 +235,3 @@ def _enlarged(mask: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     if mask.shape == shape:
         return mask
     return np.asarray(Image.fromarray(mask).resize((shape[1], shape[0]), Image.Resampling.NEAREST))
-
-
-def _without_strays(name: str, region: Region) -> Region:
-    if ontology().structures[name].pieces:
-        return region
-    pieces, _ = ndimage.label(region.mask, np.ones((3, 3, 3)))
-    sizes = np.bincount(pieces.ravel())
-    sizes[0] = 0
-    return Region.of((sizes >= STRAY_SHARE * sizes.max())[pieces], region.confidence, region.start)

@@ -7,8 +7,6 @@ from typing import Literal
 
 import numpy as np
 from scipy import ndimage
-from scipy.spatial import ConvexHull, KDTree
-from scipy.spatial.distance import cdist
 
 from dxgraph.core.limits import Bound
 from dxgraph.tools.ct.anatomy.ontology import ontology
@@ -235,6 +233,8 @@ class Measurer:
 
     def calibre(self, region: Region) -> Amount:
         """Measure the widest circle within an axial slice. However a tube is tilted, that is its true diameter."""
+        from scipy.spatial import KDTree
+
         spacing = self.study.spacing[1:]
         planes = np.pad(region.mask, ((0, 0), (1, 1), (1, 1)))
         depths = [ndimage.distance_transform_edt(plane, spacing) for plane in planes]
@@ -353,6 +353,8 @@ def distance(study: Study, first: Region, second: Region) -> Amount:
 
 
 def gap(study: Study, first: Region, second: Region) -> Amount:
+    from scipy.spatial import KDTree
+
     ours, theirs = (surface(region, (0, 1, 2) if study.is_volume else (1, 2)) for region in (first, second))
     gaps, nearest = KDTree(theirs @ study.steps.T).query(ours @ study.steps.T)
     best = int(gaps.argmin())
@@ -389,6 +391,9 @@ def surface(region: Region, axes: tuple[int, ...]) -> np.ndarray:
 
 
 def _longest_chord(study: Study, points: np.ndarray) -> tuple[float, np.ndarray]:
+    from scipy.spatial import ConvexHull
+    from scipy.spatial.distance import cdist
+
     spread = np.ptp(points, axis=0) > 0
     corners = points[ConvexHull(points[:, spread]).vertices]
     placed = corners @ study.steps.T

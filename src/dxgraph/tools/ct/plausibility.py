@@ -12,7 +12,7 @@ from dxgraph.tools.ct.regions import SURE, Level
 from dxgraph.tools.ct.study import Study, Turn
 from dxgraph.tools.declarations import Unusable
 from dxgraph.tools.modality import classify_picture, describe_modality, trimmed
-from dxgraph.tools.networks.body import POSES, TISSUE, Pose, body_box
+from dxgraph.tools.networks.body import POSES, TISSUE, Box, Pose, body_box
 from dxgraph.tools.networks.organs import Found, Organs
 
 # In grey levels of the soft-tissue window.
@@ -79,9 +79,9 @@ def _refusal(name: str, view: str) -> Unusable:
     return Unusable(code, f"{name} {reason}.")
 
 
-def is_skull(grey: np.ndarray) -> bool:
-    """Say whether bone closes around the middle of the slice."""
-    if (box := body_box(grey)) is None:
+def is_skull(grey: np.ndarray, box: Box | None = None) -> bool:
+    """Say whether bone closes around the middle of the slice. `box` is its `body_box`, if that is known."""
+    if (box := box or body_box(grey)) is None:
         return False
     left, top, right, bottom = box
     angles, radii = np.linspace(0, 2 * np.pi, 72, endpoint=False)[:, None], np.linspace(0.5, 1, 64)

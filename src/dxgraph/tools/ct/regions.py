@@ -1,8 +1,8 @@
 """Where a structure lies in a stack, and what a localiser says about all of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import ndimage
@@ -10,6 +10,7 @@ from scipy import ndimage
 from dxgraph.tools.ct.anatomy.ontology import ontology
 
 SURE = 0.5
+KEPT_REGIONS = 4
 BODY_PARTS = {"chest": (9, 99), "abdomen": (-11, 9), "pelvis": (-99, -11)}
 
 
@@ -53,9 +54,36 @@ class Region:
 
     @cached_property
     def centre(self) -> np.ndarray:
-        """Move and scale the window until the first region fills it as in training. None if it is not there."""
+        """The centre of mass, as (slice, row, column) in the stack."""
         profiles = [self.mask.sum(axis=others) for others in ((1, 2), (0, 2), (0, 1))]
         return self.start + np.array([profile @ np.arange(len(profile)) for profile in profiles]) / self.count
+
+
+class LabelImage(Mapping[str, Region]):
+    """The structures of a label image, by name. Each is cut out when it is asked for, as together they are large."""
+
+    def __init__(self, labels: np.ndarray, confidences: Mapping[str, float] | None = None) -> None:
+        places, ids = dict(enumerate(ndimage.find_objects(labels), 1)), ontology().ids
+        confidence = {name: (confidences or {}).get(name, 1.0) for name, label in ids.items() if places.get(label)}
+
+        @lru_cache(KEPT_REGIONS)
+        def region(name: str) -> Region:
+            sureness, place = confidence[name], places[ids[name]]
+            return Region(np.array([span.start for span in place]), labels[place] == ids[name], sureness)
+
+        self.labels, self.confidences, self._region = labels, confidence, region
+
+    def __getitem__(self, name: str) -> Region:
+        return self._region(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.confidences
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.confidences)
+
+    def __len__(self) -> int:
+        return len(self.confidences)
 
 
 @dataclass(frozen=True)
@@ -100,25 +128,28 @@ class Located:
         found = [self.regions[part] for part in ontology().structures[name].parts if part in self.regions]
         return Region.union(found) if found else None
 
+    @property
+    def confidences(self) -> Mapping[str, float]:
+        if isinstance(self.regions, LabelImage):
+            return self.regions.confidences
+        return {name: region.confidence for name, region in self.regions.items()}
+
+    @property
+    def nbytes(self) -> int:
+        if isinstance(self.regions, LabelImage):
+            return self.regions.labels.nbytes
+        return sum(region.mask.nbytes for region in self.regions.values())
+
     def labels(self, shape: tuple[int, ...], on_top: Iterable[str] = ()) -> np.ndarray:
         """Make one label image of the structures that are sure, and of those named in `on_top`."""
+        if isinstance(self.regions, LabelImage):
+            return self.regions.labels
         wanted = {part for name in on_top for part in ontology().structures[name].parts}
         shown = [name for name, region in self.regions.items() if name in wanted or region.is_sure]
         labels = np.zeros(shape, np.uint8)
         for name in sorted(shown, key=lambda name: (name in wanted, -self.regions[name].count)):
             labels[self.regions[name].place][self.regions[name].mask] = ontology().ids[name]
         return labels
-
-
-def regions_of(labels: np.ndarray, confidences: Mapping[str, float] | None = None) -> dict[str, Region]:
-    places = dict(enumerate(ndimage.find_objects(labels), 1))
-    return {
-        name: Region(
-            np.array([span.start for span in place]), labels[place] == label, (confidences or {}).get(name, 1.0)
-        )
-        for name, label in ontology().ids.items()
-        if (place := places.get(label))
-    }
 
 
 def on_one_grid(regions: list[Region]) -> tuple[np.ndarray, list[np.ndarray]]:

@@ -21,7 +21,7 @@ def survey(ctx: ToolContext, volume: Volume, name: str) -> Outcome:
     """Measure the organs that were checked on enough patients. `cut_off` names those that run out of the scan."""
     study, segmenter = Study.of_volume(volume), Segmenter(ctx)
     located, standings = segmenter.locate(study), segmenter.standings()
-    organs = {organ: region for organ, region in located.regions.items() if not standings[organ].doubt}
+    organs = {organ: located.regions[organ] for organ in located.regions if not standings[organ].doubt}
     if not organs:
         raise Unusable("not_found", f"No organ was found in {volume.name}.")
     stem = artifact_name("organs", name)

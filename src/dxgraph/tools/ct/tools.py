@@ -15,7 +15,7 @@ from dxgraph.tools.ct.figures import draw_amount
 from dxgraph.tools.ct.localisers import Segmenter, caveats, check_classes, locate_once
 from dxgraph.tools.ct.measurements import MEASURES, Measurer
 from dxgraph.tools.ct.quantities import find_ct_quantity
-from dxgraph.tools.ct.regions import Located, Standing, regions_of
+from dxgraph.tools.ct.regions import SURE, LabelImage, Located, Standing
 from dxgraph.tools.ct.study import Study
 from dxgraph.tools.ct.user_masks import UserMask
 from dxgraph.tools.declarations import Outcome, Unusable
@@ -48,7 +48,7 @@ def segment_ct(
     details: dict[str, Any] = {name: getattr(located, name) for name in _KEPT}
     details["sides_known"] = located.sides_known and not located.rival
     details["doubts"] = {name: standings[name].doubt for name in located.covers or standings}
-    structures = {name: [ontology().ids[name]] for name, region in located.regions.items() if region.is_sure}
+    structures = {name: [ontology().ids[name]] for name, peak in located.confidences.items() if peak >= SURE}
     evidence = Evidence(kind="mask", path=path, source=CT.name, structures=structures)
     return Outcome(details=details, masks={CT.name: path}, evidence=[evidence])
 
@@ -98,7 +98,7 @@ def measure_ct(
 
 def _restored(ctx: ToolContext, segmentation: Outcome, study: Study) -> tuple[Measurer, dict[str, Standing]]:
     path, details = segmentation.masks[CT.name], segmentation.details
-    regions = ctx.store.remember(("ct regions", path), lambda: regions_of(study.stacked(ctx.store.mask(path))))
+    regions = ctx.store.remember(("ct regions", path), lambda: LabelImage(study.stacked(ctx.store.mask(path))))
     kept: dict[str, Any] = {name: details[name] for name in (*_KEPT, "doubts")}
     standings = {name: Standing(doubt=doubt) for name, doubt in kept.pop("doubts").items()}
     return Measurer.of(study, Located(regions, **kept)), standings

@@ -15,7 +15,7 @@ from dxgraph.tools.context import ToolContext
 from dxgraph.tools.ct import plausibility
 from dxgraph.tools.ct.anatomy.ontology import ontology
 from dxgraph.tools.ct.anatomy.scanning import meaning_of, scan
-from dxgraph.tools.ct.regions import Located, Standing, regions_of
+from dxgraph.tools.ct.regions import LabelImage, Located, Standing
 from dxgraph.tools.ct.study import Study
 from dxgraph.tools.modality import classify_picture, trimmed
 
@@ -52,13 +52,13 @@ class UserMask:
         named = self._named_by_file()
         if named and values_in(found := read_labels(self._path, study.scan)) in ([0], [0, 1]):
             return Located(
-                regions_of(study.stacked(found * np.uint8(ids[named]))), covers=frozenset([named]), exact=True
+                LabelImage(study.stacked(found * np.uint8(ids[named]))), covers=frozenset([named]), exact=True
             )
         found = read_mask(self._path, study.scan, native, self._labels)
         grouped = {label: ids[name] for name, single in _ONE_BY_ONE.items() for label in single.values()}
         if self._labels or self._path.is_dir() or set(values_in(found)) - {0, *ids.values()}:
             found = recode(found, {label: label for label in ids.values()} | grouped)
-        return Located(regions_of(study.stacked(found)), covers=self._covered(), exact=True)
+        return Located(LabelImage(study.stacked(found)), covers=self._covered(), exact=True)
 
     def standings(self) -> dict[str, Standing]:
         return dict.fromkeys(ontology().ids, Standing(rules_out=True))

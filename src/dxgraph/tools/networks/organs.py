@@ -1,5 +1,6 @@
 """A segmenter for many structures on a CT slice, which first finds which way up the slice is."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -21,6 +22,7 @@ LOWEST_PEAK = 0.01
 SHARPNESS_WEIGHT = 5.0
 # A second pose with these odds against the first is kept, and an answer must hold in both.
 RIVAL_ODDS = 0.13
+_NEIGHBOURS = np.ones((3, 3), bool)
 
 
 class OrganClass(BaseModel):
@@ -66,6 +68,59 @@ class Organs:
     rival: "Organs | None" = None  # the slice as it reads in another pose that is nearly as likely
 
 
+@dataclass(frozen=True)
+class SliceMaps:
+    """Each class's probabilities over the body's `box` on a slice."""
+
+    probabilities: dict[str, np.ndarray]  # only of the classes that were seen
+    peaks: dict[str, float]
+    box: Box
+
+    @classmethod
+    def of(cls, probabilities: dict[str, np.ndarray], box: Box) -> "SliceMaps":
+        peaks = {name: peak for name, own in probabilities.items() if (peak := float(own.max())) >= LOWEST_PEAK}
+        return cls({name: probabilities[name] for name in peaks}, peaks, box)
+
+    def towards(self, other: "SliceMaps", share: float) -> "SliceMaps":
+        """Interpolate a slice that lies this share of the way to another."""
+        mixed = {name: (1 - share) * own for name, own in self.probabilities.items()}
+        for name, theirs in other.probabilities.items():
+            mixed[name] = mixed.get(name, 0) + share * theirs
+        left, top, right, bottom = (round(a + share * (b - a)) for a, b in zip(self.box, other.box, strict=True))
+        return SliceMaps.of(mixed, (left, top, right, bottom))
+
+    def patch(self, name: str) -> tuple[tuple[slice, ...], np.ndarray]:
+        """Return the rows and columns of the slice around a class, and its mask there: what passes half of its peak.
+
+        Specks and weak second guesses are left out.
+        """
+        whole, peak, (left, top, right, bottom) = self.probabilities[name], self.peaks[name], self.box
+        # Only the part that can pass is enlarged: most structures are small.
+        faint, cut, places, edges = whole > 0.3 * peak, [], [], []
+        for axis, (origin, length) in enumerate(((top, bottom - top), (left, right - left))):
+            occupied, count = np.flatnonzero(faint.any(axis=1 - axis)), whole.shape[axis]
+            first, last, scale = max(0, int(occupied[0]) - 2), min(count, int(occupied[-1]) + 3), length / count
+            start = math.ceil(first * scale - 1e-9)
+            stop = max(start, math.floor(last * scale + 1e-9))
+            cut.append(slice(first, last))
+            places.append(slice(origin + start, origin + stop))
+            edges.append((max(0, start / scale - first), min(stop / scale, last) - first))
+        part, (rows, columns) = whole[tuple(cut)] / peak, (place.stop - place.start for place in places)
+        if not rows or not columns:
+            return tuple(places), np.zeros((rows, columns), bool)
+        pieces, count = ndimage.label(faint[tuple(cut)], _NEIGHBOURS)
+        if count > 1:
+            weights = np.bincount(pieces.ravel(), (part * part * part).ravel())
+            weights[0] = weights[1:].max()
+            part *= (weights >= 0.1 * weights[0])[pieces]
+        image, source = (
+            Image.fromarray(np.ascontiguousarray(part)),
+            (edges[1][0], edges[0][0], edges[1][1], edges[0][1]),
+        )
+        enlarged = image.resize((columns, rows), Image.Resampling.BILINEAR, source)
+        return tuple(places), np.asarray(enlarged) > 0.5
+
+
 class OrganFinder:
     def __init__(self, folder: Path, spec: OrganSpec, threads: int) -> None:
         self.spec = spec
@@ -95,14 +150,18 @@ class OrganFinder:
         considered = probability + (rival.pose_probability if rival else 0)
         return Organs(found, witnessed and considered >= SURE_POSE, pose, probability, rival)
 
+    def read(self, grey: np.ndarray, box: Box) -> SliceMaps:
+        """Return the maps of an upright slice, given its `body_box`."""
+        maps = self._maps(grey[box[1] : box[3], box[0] : box[2]], POSES[0])
+        return SliceMaps.of(dict(zip(self.spec.classes, maps, strict=True)), box)
+
     def _masks(self, maps: np.ndarray, pose: Pose, box: Box, shape: tuple[int, ...]) -> dict[str, Found]:
-        (left, top, right, bottom), found = box, {}
-        for name, probabilities, peak in zip(self.spec.classes, maps, maps.max(axis=(1, 2)), strict=True):
-            if peak >= LOWEST_PEAK:
-                mask = np.zeros(shape, bool)
-                _paint(mask[top:bottom, left:right], pose.apply(probabilities / peak))
-                if mask.any():
-                    found[name] = Found(mask, float(peak))
+        seen, found = SliceMaps.of(dict(zip(self.spec.classes, pose.apply(maps), strict=True)), box), {}
+        for name, peak in seen.peaks.items():
+            place, part = seen.patch(name)
+            if part.any():
+                found[name] = Found(np.zeros(shape, bool), peak)
+                found[name].mask[place] = part
         return found
 
     def _maps(self, body: np.ndarray, pose: Pose) -> np.ndarray:
@@ -123,24 +182,3 @@ class OrganFinder:
         """Count, roughly, the structures that are segmented without doubt. A slice the wrong way up has fewer."""
         trust = [1.0 if organ.patients > 3 else 0.25 for organ in self.spec.classes.values()]
         return float(trust @ (np.square(maps).sum(axis=(1, 2)) / (maps.sum(axis=(1, 2)) + 5)))
-
-
-def _paint(mask: np.ndarray, probabilities: np.ndarray) -> None:
-    """Where `probabilities`, which peak at 1, pass a half, leaving out specks and weak second guesses."""
-    pieces, count = ndimage.label(probabilities > 0.3, np.ones((3, 3)))
-    if count > 1:
-        weights = np.bincount(pieces.ravel(), (probabilities**3).ravel())
-        weights[0] = 0
-        probabilities = np.where((weights >= 0.1 * weights.max())[pieces] | (pieces == 0), probabilities, 0)
-    # Only the part that can pass is enlarged: most structures are small.
-    edges, places = [], []
-    for axis, length in enumerate(mask.shape):
-        first, last = np.flatnonzero((probabilities > 0.5).any(axis=1 - axis))[[0, -1]]
-        scale = length / probabilities.shape[axis]
-        start, stop = max(0, int((first - 1) * scale)), min(length, int((last + 2) * scale) + 1)
-        places.append(slice(start, stop))
-        edges.append((start / scale, min(stop / scale, probabilities.shape[axis])))
-    (top, bottom), (left, right) = edges
-    part = mask[places[0], places[1]]
-    image = Image.fromarray(np.ascontiguousarray(probabilities, np.float32))
-    part[:] = np.asarray(image.resize(part.shape[::-1], Image.Resampling.BILINEAR, (left, top, right, bottom))) > 0.5

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import torch
+from PIL import Image
 from scipy import ndimage
 from torch import nn
 from torch.nn import functional
@@ -17,7 +18,7 @@ from dxgraph.training.organs.slices import UNLABELLED, LabelledSlice
 from dxgraph.training.organs.views import SliceViews
 
 BATCH = 8
-SURE = 0.7
+SURE, GUESSED_TOGETHER = 0.7, 16
 PRESENCE_WEIGHT, LEAST_VISIBLE = 0.4, 5  # the second in pixels of the network's maps
 
 
@@ -73,28 +74,38 @@ def spread_labels(teacher: nn.Module, slices: Sequence[LabelledSlice], spec: Org
 
     A class that cannot lie at the slice's body level is not adopted, and counts from then on as known to be absent.
     """
-    device = best_device()
-    teacher.to(device)
+    guesses = _guesses(teacher, [labelled for labelled in slices if not labelled.covered[0]], spec.shape)
     for labelled in slices:
         if labelled.covered[0]:
             yield labelled
             continue
-        left, top, right, bottom = labelled.box
-        pixels = stretched(labelled.grey[top:bottom, left:right], *spec.shape)
-        pair = torch.from_numpy(np.stack([pixels, ndimage.gaussian_filter(pixels, 1.1)])[:, None]).to(device)
-        with torch.no_grad():
-            probabilities = _run(teacher, pair).softmax(dim=1).mean(dim=0)
-        enlarged = functional.interpolate(probabilities[None], (bottom - top, right - left), mode="bilinear")
-        sureness, guess = (part[0].cpu().numpy() for part in enlarged.max(dim=1))
-        shown = np.isin(np.arange(len(probabilities)), labelled.targets)
-        peaks = np.where(labelled.covered, shown, 0.9 * probabilities.amax(dim=(1, 2)).cpu().numpy())
+        (left, top, right, bottom), (guessed, peaks) = labelled.box, next(guesses)
+        guess = np.asarray(Image.fromarray(guessed).resize((right - left, bottom - top), Image.Resampling.NEAREST))
+        peaks = np.where(labelled.covered, np.isin(np.arange(len(peaks)), labelled.targets), 0.9 * peaks)
         level = body_level(dict(zip(spec.classes, peaks[1:], strict=True)))
         covered = labelled.covered | [False, *(bool(level and level.excludes(name)) for name in spec.classes)]
         targets = labelled.targets.copy()
         inside = targets[top:bottom, left:right]
-        adopted = (inside == UNLABELLED) & (sureness >= SURE) & ((guess == 0) | ~covered[guess])
+        adopted = (inside == UNLABELLED) & np.isin(guess, [0, *np.flatnonzero(~covered)])
         inside[adopted] = guess[adopted]
         yield replace(labelled, targets=targets, absent=covered & ~labelled.covered)
+
+
+def _guesses(
+    teacher: nn.Module, slices: Sequence[LabelledSlice], shape: tuple[int, int]
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each slice's body, yield the teacher's classes, `UNLABELLED` where it is unsure, and each class's peak."""
+    device = best_device()
+    teacher.to(device)
+    for first in range(0, len(slices), GUESSED_TOGETHER):
+        boxed = [(labelled.grey, *labelled.box) for labelled in slices[first : first + GUESSED_TOGETHER]]
+        sharp = np.stack([stretched(grey[top:bottom, left:right], *shape) for grey, left, top, right, bottom in boxed])
+        both = torch.from_numpy(np.concatenate([sharp, ndimage.gaussian_filter(sharp, (0, 1.1, 1.1))])[:, None])
+        with torch.no_grad():
+            probabilities = _run(teacher, both.to(device)).softmax(dim=1).unflatten(0, (2, -1)).mean(dim=0)
+        sureness, guess = functional.interpolate(probabilities, shape, mode="bilinear").max(dim=1)
+        guess = guess.masked_fill(sureness < SURE, UNLABELLED).to(torch.uint8)
+        yield from zip(guess.cpu().numpy(), probabilities.amax(dim=(2, 3)).cpu().numpy(), strict=True)
 
 
 def _run(network: nn.Module, pixels: torch.Tensor) -> torch.Tensor:

@@ -49,8 +49,9 @@ class Probabilities(nn.Module):
     """A softmax over the classes, written out: ONNX Runtime's own takes as long as the whole U-Net."""
 
     def forward(self, logits: torch.Tensor) -> torch.Tensor:
-        odds = (logits - logits.amax(dim=1, keepdim=True)).clamp(min=-40).exp()
-        return odds / odds.sum(dim=1, keepdim=True)
+        odds = logits.clamp(-60, 80).exp()  # far beyond any logit, and within the range of a float
+        columns = odds.reshape(odds.shape[0], odds.shape[1], -1)
+        return (columns / (odds.new_ones(1, odds.shape[1]) @ columns)).reshape(odds.shape)
 
 
 def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Settings) -> None:
