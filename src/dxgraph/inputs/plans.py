@@ -1,5 +1,6 @@
 """Reading a stored plan."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -8,13 +9,15 @@ from dxgraph.core.errors import InputError, PlanError
 from dxgraph.core.plan import NEWEST_FORMAT, Plan
 from dxgraph.core.settings import describe_invalid
 from dxgraph.inputs.faults import one_line
-from dxgraph.inputs.structured import read_yaml
+from dxgraph.inputs.structured import parse_yaml, read_yaml
+
+_parse_once = lru_cache(maxsize=8)(parse_yaml)  # each case from Python or Studio reads its plan again
 
 
 def read_plan(path: Path) -> Plan:
     """YAML, or the JSON that `dxgraph plan --json` prints."""
     try:
-        fields = read_yaml(path)
+        fields = read_yaml(path, _parse_once)
     except InputError as error:
         raise PlanError(str(error)) from None
     if not isinstance(fields, dict):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,6 @@ from dxgraph.inputs.text import read_text, without_fence
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
-
-
-def read_yaml(path: Path) -> Any:
-    with reading(path, "YAML file"):
-        return parse_yaml(without_fence(read_text(path, MAX_YAML_BYTES)))
 
 
 def read_json(path: Path) -> Any:
@@ -40,6 +36,11 @@ def parse_yaml(text: str, *, as_text: bool = False) -> Any:
             raise Unreadable(_TOO_DEEP) from None
         where = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise Unreadable(f"it is not valid YAML{where}: {error.problem}{_invisible_fault(text)}") from None
+
+
+def read_yaml(path: Path, parse: Callable[[str], Any] = parse_yaml) -> Any:
+    with reading(path, "YAML file"):
+        return parse(without_fence(read_text(path, MAX_YAML_BYTES)))
 
 
 def _invisible_fault(text: str) -> str:
