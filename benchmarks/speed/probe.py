@@ -2,8 +2,8 @@
 
     python probe.py '{"calls": [["diagnose", ["glaucoma", "eye.jpg"], {}, ["eye.jpg"]]], "ray_cpus": 0}'
 
-It prints the seconds of each call; the first includes `import dxgraph`. A call that lists its scans also gets its floor:
-decoding them, and making the same network calls with nothing between them.
+It prints the seconds of each call; the first includes `import dxgraph`. A call that lists its scans also gets its
+floor: decoding them, and making the same network calls with nothing between them.
 """
 
 import json
