@@ -11,8 +11,8 @@ from dxgraph.tools.ct.measurements import AXES
 RELATIONAL = ("relation", "comparison", "contains")
 _TAGS = {"right", "no", "correct", "yes", "isn't it", "is it", "aren't they", "doesn't it", "does it", "is it not"}
 _TAGS |= {"is that right", "am i right", "right or wrong"}
-_PLACING = {"at", "above", "below", "near", "through", "across", "excluding", "without", "except", "only", "just"}
-_VERTEBRA = re.compile(r"[ctls]\d{1,2}")
+PLACING = {"at", "above", "below", "near", "through", "across", "excluding", "without", "except", "only", "just"}
+VERTEBRA = re.compile(r"[ctls]\d{1,2}")
 _LISTING = {
     "list",
     "name",
@@ -43,8 +43,8 @@ def dropped_restriction(sentence: list[Token], clause: list[Token]) -> str | Non
     kept = {token.text for token in clause} | {word for token in clause for word in token.text.split()}
     for words in map(_words, _segments(sentence)):
         dropped = [token for token in words if token.text not in kept]
-        is_a_place = words[0].text in _PLACING and count(dropped, "structure", "other", "beyond", "unknown", "number")
-        if is_a_place or any(_VERTEBRA.fullmatch(token.text) for token in dropped):
+        is_a_place = words[0].text in PLACING and count(dropped, "structure", "other", "beyond", "unknown", "number")
+        if is_a_place or any(VERTEBRA.fullmatch(token.text) for token in dropped):
             return " ".join(token.typed for token in words)
     return None
 

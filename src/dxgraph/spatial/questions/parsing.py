@@ -8,6 +8,7 @@ from typing import Any
 from dxgraph.core.evidence import Notice
 from dxgraph.spatial.questions.clauses import (
     RELATIONAL,
+    VERTEBRA,
     asking_clause,
     asks_for_a_list,
     count,
@@ -16,6 +17,7 @@ from dxgraph.spatial.questions.clauses import (
 )
 from dxgraph.spatial.questions.conditions import condition_asked
 from dxgraph.spatial.questions.extraction import Extracted, sets_patient_frame
+from dxgraph.spatial.questions.paraphrases import plain_tokens
 from dxgraph.spatial.questions.query import (
     IMAGE_SIDES,
     OF_OUTLINES,
@@ -47,12 +49,12 @@ _TOO_LARGE = ("enlarged", "dilated")
 
 def route_question(question: Extracted) -> Pathway:
     """Say which kind of question this is. Raises `NotUnderstood` if it is of no kind that can be answered."""
-    sentence = scan(question.question)
+    sentence = plain_tokens(question.question)
     if condition_asked(sentence):
         return "condition"
     if asks_for_a_list(sentence):
         return "list"
-    tokens = _clause(question.question)
+    tokens = _clause(sentence)
     if _asks_if_whole(tokens):
         return "presence"
     if count(tokens, "position") and count(tokens, *NAMED) == 2:
@@ -77,16 +79,19 @@ def route_question(question: Extracted) -> Pathway:
 
 def parse_question(question: Extracted, pathway: Pathway) -> Query:
     """Put the question into symbols, with the structures still in the user's words."""
-    sentence = scan(question.question)
+    sentence = plain_tokens(question.question)
     if pathway == "list":
         return Query(pathway=pathway, names=())
     if pathway == "condition" and (asked := condition_asked(sentence)):
         return Query(pathway=pathway, names=(), condition=asked.condition, negated=asked.negated != question.negated)
-    tokens = _clause(question.question)
+    tokens = _clause(sentence)
     if _asks_if_whole(tokens):
         cut_off = any(token.value == "whole" for token in tokens)
         negated = _is_negated(tokens) ^ cut_off ^ question.negated
         return Query(pathway=pathway, names=(_named(tokens)[0].typed,), relation="whole", negated=negated)
+    if pathway == "measurement" and any(VERTEBRA.fullmatch(token.text) for token in tokens):
+        reason = "Vertebrae are not numbered, so nothing is measured at a level. Give that one slice instead."
+        raise NotUnderstood("unsupported_question", reason, final=True)
     if count(tokens, "position"):
         return _position(tokens)
     if count(tokens, *NAMED) > 1 and pathway != "presence":
@@ -125,6 +130,8 @@ def parse_question(question: Extracted, pathway: Pathway) -> Query:
         relation = _IN_THE_PATIENT[relation]
     if pathway == "spatial" and count(tokens, "unit") and count(tokens, "number"):
         raise NotUnderstood("unsupported_question", "Ask for the side and the distance one at a time.", final=True)
+    if relation and _asks_for_an_amount(tokens):
+        raise NotUnderstood("not_understood", "It is not clear which amount is asked for.")
     if (relation is None or which) and fields["negated"]:
         raise NotUnderstood("not_understood", "It is not clear what the question denies.")
     wanted = 2 if measure in BETWEEN or (relation and fields.get("limit") is None) else 1
@@ -140,9 +147,9 @@ def parse_question(question: Extracted, pathway: Pathway) -> Query:
     return Query(pathway=pathway, names=tuple(token.typed for token in names), relation=relation, **fields)
 
 
-def _clause(question: str) -> list[Token]:
+def _clause(sentence: list[Token]) -> list[Token]:
     """Return the clause that asks, with pronouns resolved and words of two senses settled by their neighbours."""
-    tokens = asking_clause(_without_idle_words(scan(question)))
+    tokens = asking_clause(_without_idle_words(sentence))
     places = [index for index, token in enumerate(tokens) if token.kind in NAMED]
     relations, measures = count(tokens, *RELATIONAL), count(tokens, "measure")
     has_no_cue = not (relations or measures or count(tokens, "presence"))
@@ -176,6 +183,10 @@ def _clause(question: str) -> list[Token]:
             token = replace(token, kind="relation", value="inside")
         settled.append(token)
     return settled
+
+
+def _asks_for_an_amount(tokens: list[Token]) -> bool:
+    return any(token.text in ("how much", "how many") for token in tokens)
 
 
 def _named(tokens: list[Token]) -> list[Token]:
@@ -360,9 +371,7 @@ def _combined(tokens: list[Token], sentence: list[Token], fields: dict[str, Any]
     combinations = {token.value for token in tokens if token.kind == "combination"}
     combinations |= {"difference"} if any(token.text in ("hu gap", "attenuation gap") for token in tokens) else set()
     measures = measure_named(tokens)
-    by_an_amount = any(token.text == "how much" for token in tokens) or (
-        count(tokens, "unit") and count(tokens, "number")
-    )
+    by_an_amount = _asks_for_an_amount(tokens) or (count(tokens, "unit") and count(tokens, "number"))
     if not combinations and (measures & set(BETWEEN) or not (cues and by_an_amount and len(names) == 2)):
         return None
     relations = [_OF_A_MEASURE.get(tokens[cue].value.split()[0], "") for cue in cues]
@@ -499,11 +508,12 @@ def match_names(query: Query) -> tuple[Query, list[Notice]]:
 
 
 def refuse_self_comparison(query: Query) -> None:
-    """Refuse a structure against itself, or a part against its whole unless it is asked to be inside it."""
+    """Refuse a structure against itself, or a part against its whole unless it is inside it or a share of it."""
     if query.pathway == "presence" or len(query.names) != 2:
         return
     part, whole = sorted(
         (ontology().structures[name] for name in query.names), key=lambda structure: len(structure.parts)
     )
-    if set(part.parts) & set(whole.parts) and (part == whole or query.relation != "inside"):
+    is_of_the_whole = query.relation == "inside" or query.combination in ("ratio", "percentage")
+    if set(part.parts) & set(whole.parts) and (part == whole or not is_of_the_whole):
         raise NotUnderstood("same_structure", f"The question compares the {part.label} with itself.", final=True)

@@ -49,12 +49,12 @@ contains: {"": "contain, contains, containing, surround, surrounds, surrounding,
   encircle, encircles, include, includes"}
 measure:
   area: area, muscle area, peak area, peak axial area, surface, largest area, areas, cross sectional area, cross
-    section, csa
+    section, csa, footprint, cross sections
   diameter: >-
     diameter, largest diameter, greatest diameter, diameters, diam, breadth, how broad, width, how wide, how thick, long
     axis,
     long axis diameter, longest axis
-  calibre: calibre, caliber, short axis, short axis diameter, cross sectional diameter
+  calibre: calibre, caliber, bore, short axis, short axis diameter, cross sectional diameter
   length: >-
     length, lengths, how long, extent, dimension, largest dimension, greatest dimension, greatest length, bipolar,
     pole to pole, end to end
@@ -78,7 +78,8 @@ measure:
     attenuate, attenuates, densities, density, radiodensity, how dense, ct number, ct
     value, intensity
   extents: three orthogonal measurements, orthogonal dimensions, dimensions, three dimensions, 3 dimensions, three
-    planes, all three planes, three axes, all three dimensions
+    planes, all three planes, three axes, all three dimensions, three directions, all three directions, all three axes,
+    each axis, each plane, 3 planes, 3 axes, three measurements, three diameters
   size: size, sized, how big, how large, how small
   distance: distance, how far, how distant, separation, far apart, apart, separate, separates
   gap: >-
@@ -172,7 +173,8 @@ other: {"": "lesion, lesions, tumour, tumor, mass, cyst, cysts, nodule, nodules,
   vein, veins, vena, cava, duct, lobe, segment, pole, hilum, head, tail, neck, body, tip, dome, wall, lumen, fundus,
   cortex, pelvis, capsule, flexure, arch, root, valve, ventricle, atrium, appendix, ureter, urethra, uterus, ovary,
   cervix, rectum, cecum, caecum, sigmoid, diaphragm, bowel, intestine, muscle, bone, gland, gluteus, iliac, iliacus,
-  thymus, bronchus, pleura, breast, testis, disc, mesentery, omentum, ascending, accessory, color, colour"}
+  thymus, bronchus, pleura, breast, testis, disc, mesentery, omentum, ascending, accessory, remnant, graft,
+  color, colour"}
 filler: {"": "of, to, in, on, at, by, with, from, for, as, and, between, it, its, s, be, being, been, i, i'd, i'm, me,
   we, us, you, your, please, kindly, thanks, thank, hi, hello, ok, okay, so, now, then, here, just, really, actually,
   indeed, also, still, quite, more, most, further, farther, furthest, farthest, far, much, well, somewhat, somewhere,
@@ -201,4 +203,5 @@ filler: {"": "of, to, in, on, at, by, with, from, for, as, and, between, it, its
   estimated, approximately, approx, actual, pls, plz, quick, quickly, measurement, units, number, space, room, direct,
   physical, straight, line, euclidean, horizontally, vertically, up to, occupy, occupies, cover, covers, take up, takes
   up, show up, shows up, make, makes, inside this, within this, within the image, within the slice, within the scan,
-  big, large, wide, across, sign, signs, evidence"}
+  big, large, wide, across, sign, signs, evidence, work up, workup, follow up, right now, along, axis, holding, gets,
+  any idea, outer wall, at present, at the moment, these images, on average, in total, all told, altogether"}
