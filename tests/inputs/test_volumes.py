@@ -185,3 +185,26 @@ def test_compressed_voxels_unpack_no_further_than_stated(tmp_path):
     (tmp_path / "a.mha").write_bytes(metaimage(VOXELS, CompressedData=True) + zlib.compress(bytes(10**6)))
     with pytest.raises(InputError, match="more voxels than its header states"):
         read_scan(tmp_path / "a.mha")
+
+
+@pytest.mark.parametrize(
+    ("stored", "last", "intercept", "kept"),
+    [
+        (">f4", 7, 0, np.int16),
+        ("<i4", 7, 0, np.int16),
+        ("<u2", 7, -1024, np.int16),
+        ("<f4", 7.5, 0, np.float32),
+        ("<i4", 40_000, 0, np.int32),
+        ("<u2", 60_000, -1024, np.float32),
+    ],
+)
+def test_a_large_scan_is_kept_in_16_bits_if_that_loses_nothing(tmp_path, monkeypatch, stored, last, intercept, kept):
+    monkeypatch.setattr("dxgraph.inputs.nifti.LARGE_VOXELS", 100)
+    monkeypatch.setattr("dxgraph.inputs.nifti.PART_VOXELS", 50)
+    voxels = np.arange(210).reshape(5, 6, 7).astype(stored)
+    voxels[-1, -1, -1] = last
+    image = nibabel.Nifti1Image(voxels, CT_AFFINE, nibabel.Nifti1Header(endianness=stored[0]), dtype=stored)
+    image.header.set_slope_inter(1, intercept)
+    image.to_filename(tmp_path / "a.nii.gz")
+    found = read_volume(tmp_path / "a.nii.gz").voxels
+    assert found.dtype == kept and np.array_equal(found, voxels.astype(float) + intercept)

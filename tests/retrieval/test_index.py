@@ -170,3 +170,13 @@ def test_the_right_document_is_in_the_top_five(shared_data):
     assert hit_rates(index, queries, "fused")["Document in top 5"] >= 0.96
     assert hit_rates(index, queries, "bm25")["Document in top 5"] >= 0.92
     assert hit_rates(index, queries, "embeddings")["Document in top 5"] >= 0.85
+
+
+def test_an_index_is_kept_until_a_file_changes(settings):
+    first = open_index(settings, by_meaning=False)
+    assert open_index(settings, by_meaning=False) is first
+    note = settings.guidelines / "eye/angle.md"
+    note.write_text(note.read_text().replace("gonioscopy", "pachymetry"))  # of the same length
+    assert open_index(settings, by_meaning=False).search("pachymetry")[0].source == "eye/angle.md"
+    note.unlink()
+    assert open_index(settings, by_meaning=False).search("pachymetry") == []

@@ -1,12 +1,14 @@
 """NIfTI-1 and NIfTI-2."""
 
 import gzip
+import io
+import math
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import nibabel
 import numpy as np
-from nibabel.volumeutils import array_from_file
+from isal import igzip, isal_zlib
 
 from dxgraph.core.evidence import Notice
 from dxgraph.inputs.faults import Unreadable
@@ -14,6 +16,7 @@ from dxgraph.inputs.formats import GZIP
 from dxgraph.inputs.grids import Grid, data_file_beside, is_invertible, with_standard_axes
 from dxgraph.inputs.limits import MB, check_voxels
 
+PART_VOXELS, LARGE_VOXELS = 2**18, 2**24
 # By the header's unit codes.
 _MILLIMETRES = {1: 1000.0, 3: 0.001}
 _MILLISECONDS = {8: 1000.0, 16: 1.0, 24: 0.001}
@@ -55,14 +58,17 @@ def encode_nifti(labels: np.ndarray, affine: np.ndarray, *, compressed: bool) ->
     image = nibabel.Nifti1Image(labels, affine)
     image.set_qform(affine, code="aligned")
     image.header.set_xyzt_units("mm")
-    content = image.to_bytes()
-    return gzip.compress(content, compresslevel=1, mtime=0) if compressed else content
+    if not compressed:
+        return image.to_bytes()
+    with gzip.GzipFile(fileobj=(content := io.BytesIO()), mode="wb", compresslevel=1, mtime=0) as stream:
+        image.to_stream(stream)  # a slice at a time
+    return content.getvalue()
 
 
 def _open(path: Path) -> Any:
     with path.open("rb") as stream:
         compressed = stream.read(2) == GZIP
-    return gzip.open(path) if compressed else path.open("rb")
+    return igzip.open(path) if compressed else path.open("rb")
 
 
 def _read_values(path: Path, header: nibabel.Nifti1Header) -> np.ndarray:
@@ -79,15 +85,31 @@ def _read_values(path: Path, header: nibabel.Nifti1Header) -> np.ndarray:
         offset = max(offset, header.single_vox_offset)
     with _open(path) as stream:
         try:
-            values = array_from_file(shape, dtype, stream, offset, mmap=False)
+            stream.seek(offset)
+            values = _read_voxels(stream, math.prod(shape), dtype, (slope, intercept) if rescaled else None)
             # Reaching the end makes gzip verify its checksum.
             stream.read(MB)
-        except (OSError, EOFError):
+        except (OSError, EOFError, isal_zlib.error):
             raise Unreadable("the NIfTI file is damaged or truncated") from None
-    if rescaled:
-        values = values.astype(np.float32)
-        values *= slope
-        values += intercept
+    return values.reshape(shape, order="F")
+
+
+def _read_voxels(stream: IO[bytes], count: int, stored: np.dtype, scaling: tuple[float, float] | None) -> np.ndarray:
+    """Read a part at a time, so that the voxels are held once. A large scan of whole numbers is kept in 16 bits."""
+    full = np.dtype(np.float32) if scaling else stored.newbyteorder("=")
+    narrow = full.kind in "iuf" and full.itemsize > 2 and count >= LARGE_VOXELS
+    values = np.empty(count, np.int16 if narrow else full)
+    for start in range(0, count, PART_VOXELS):
+        size = min(PART_VOXELS, count - start) * stored.itemsize
+        if len(content := stream.read(size)) < size:
+            raise EOFError
+        part = np.frombuffer(content, stored)
+        if scaling:
+            part = part.astype(np.float32) * np.float32(scaling[0]) + np.float32(scaling[1])
+        with np.errstate(invalid="ignore"):
+            if values.dtype != full and not np.array_equal(part.astype(values.dtype), part):
+                values = values.astype(full)
+        values[start : start + len(part)] = part
     return values
 
 

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -60,14 +61,22 @@ class MiniLM:
         return mean / np.linalg.norm(mean)
 
 
+_load_once = lru_cache(maxsize=1)(MiniLM)
+
+
 def condense(text: str) -> str:
     """Drop a long text's stop words, punctuation and repeats, which halves the network's work and keeps the topic."""
-    from bm25s.stopwords import STOPWORDS_EN_PLUS
-
     words = re.findall(r"\w+(?:\.\d+)*", text.lower())
     if len(words) <= LONG_TEXT_WORDS:
         return text
-    return " ".join(word for word in dict.fromkeys(words) if word not in STOPWORDS_EN_PLUS)
+    return " ".join(word for word in dict.fromkeys(words) if word not in _stop_words())
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    from bm25s.stopwords import STOPWORDS_EN_PLUS
+
+    return frozenset(STOPWORDS_EN_PLUS)
 
 
 def _load_tokenizer(path: Path) -> Any:
@@ -90,7 +99,7 @@ def load_encoder(settings: Settings) -> Encoder | None:
         log.warning("Searching by keywords alone (BM25): the embedding model %s.", cause)
         return None
     try:
-        return MiniLM(network, tokenizer, settings.threads)
+        return _load_once(network, tokenizer, settings.threads)
     except Exception as error:  # tokenizers and onnxruntime share no narrower base class
         raise SetupError(
             f"The embedding model cannot be loaded ({type(error).__name__}: {error}). "

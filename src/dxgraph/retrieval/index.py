@@ -2,9 +2,12 @@
 
 import logging
 import re
+import threading
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -18,7 +21,7 @@ from dxgraph.inputs.documents import Document
 from dxgraph.inputs.text import split_text
 from dxgraph.retrieval.embedding_cache import embed_documents
 from dxgraph.retrieval.encoder import Encoder, load_encoder
-from dxgraph.retrieval.library import Library, load_library
+from dxgraph.retrieval.library import Library, fingerprint, load_library
 
 Method = Literal["fused", "bm25", "embeddings"]
 
@@ -62,6 +65,7 @@ class GuidelineIndex:
         if not any(_WORD.search(passage.text) for passage in self.passages):
             raise InputError(f"The guidelines at {settings.guidelines} hold no text.")
         self._stemmer = Stemmer.Stemmer("english")
+        self._lock = threading.Lock()  # the stemmer serves one thread at a time
 
     def search(self, query: str, top: int = 5, method: Method = "fused") -> list[Hit]:
         """Return the best passages first. Scores run from 0 to 1, and compare passages for one query only."""
@@ -69,9 +73,10 @@ class GuidelineIndex:
             raise InputError("The query is empty.")
         if top < 1:
             raise InputError(f"The number of passages must be at least 1, not {top}.")
-        rankings = [] if method == "embeddings" else [self._by_keywords(query)]
-        if method != "bm25" and self.encoder:
-            rankings.append(self._by_meaning(query, self.encoder))
+        with self._lock:
+            rankings = [] if method == "embeddings" else [self._by_keywords(query)]
+            if method != "bm25" and self.encoder:
+                rankings.append(self._by_meaning(query, self.encoder))
         if not rankings:
             raise InputError("The embedding model is not available.")
         # Scores are fused, not ranks, which would forget that one rare word matched far better than all the rest.
@@ -84,9 +89,13 @@ class GuidelineIndex:
         ]
 
     def _terms(self, text: str) -> list[str]:
+        return self._stemmer.stemWords([word for word in _WORD.findall(text.lower()) if word not in self._stop_words])
+
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
         from bm25s.stopwords import STOPWORDS_EN
 
-        return self._stemmer.stemWords([word for word in _WORD.findall(text.lower()) if word not in STOPWORDS_EN])
+        return frozenset(STOPWORDS_EN)
 
     @cached_property
     def _bm25(self) -> Any:
@@ -126,6 +135,15 @@ def _scaled(scores: NDArray[np.floating]) -> NDArray[np.floating]:
     return scores.clip(min=0) / best if best > 0 else np.zeros_like(scores)
 
 
-def open_index(settings: Settings, further: Library | None = None) -> GuidelineIndex:
-    """Index `settings.guidelines`, or else the bundled notes. Passages are embedded at the first search."""
-    return GuidelineIndex({**load_library(settings.guidelines), **(further or {})}, load_encoder(settings), settings)
+def open_index(settings: Settings, *, by_meaning: bool = True) -> GuidelineIndex:
+    """Index `settings.guidelines`, or else the bundled notes. Passages are embedded at the first search.
+
+    The index is kept for as long as the files stay the same. Without `by_meaning` it searches by keywords alone.
+    """
+    encoder = load_encoder(settings) if by_meaning else None
+    return _index(settings.guidelines, fingerprint(settings.guidelines), encoder, settings.cache_dir)
+
+
+@lru_cache(maxsize=3)
+def _index(location: Path | None, contents: Hashable, encoder: Encoder | None, cache_dir: Path) -> GuidelineIndex:
+    return GuidelineIndex(load_library(location), encoder, Settings(guidelines=location, cache_dir=cache_dir))

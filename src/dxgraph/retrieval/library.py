@@ -1,6 +1,7 @@
 """Finding and reading the guideline files."""
 
 import logging
+import os
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import entry_points
@@ -8,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from dxgraph.core.errors import InputError, SetupError
-from dxgraph.core.files import ASSETS
+from dxgraph.core.files import ASSETS, file_digest
 from dxgraph.core.progress import progress
 from dxgraph.inputs.documents import DOCUMENT_SUFFIXES, Document, read_document
 
@@ -29,7 +30,7 @@ def load_library(location: Path | None = None) -> Library:
     if not location.is_dir():
         raise InputError(f"There is no guideline folder or file at {location}.")
 
-    paths = sorted(path for path in location.rglob("*") if _is_guideline(path, location))
+    paths = _guideline_files(location)
     library, faults = {}, []
     with progress("Reading guidelines", len(paths), unit="files") as advance:
         for path in paths:
@@ -44,6 +45,19 @@ def load_library(location: Path | None = None) -> Library:
     for fault in faults:
         log.warning("Left out of the guidelines: %s", fault)
     return library
+
+
+def fingerprint(location: Path | None) -> tuple[tuple[Path, str | None], ...]:
+    """Return what changes when the guidelines do: each file, with its hash if it can be read."""
+    if location is None:
+        return ()
+    location = location.expanduser().absolute()
+    paths = _guideline_files(location) if location.is_dir() else [location]
+    return tuple((path, file_digest(path) if path.is_file() and os.access(path, os.R_OK) else None) for path in paths)
+
+
+def _guideline_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if _is_guideline(path, folder))
 
 
 def _notes_of_plug_ins() -> Library:

@@ -1,15 +1,12 @@
 """Finding the guideline sentences that name a treatment for a site and setting. It needs no embedding model."""
 
 import re
-import threading
-from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
 
 from dxgraph.core.evidence import Citation
 from dxgraph.core.settings import Settings
-from dxgraph.retrieval.index import GuidelineIndex
-from dxgraph.retrieval.library import BUNDLED_NOTES, load_library
+from dxgraph.retrieval.index import open_index
+from dxgraph.retrieval.library import BUNDLED_NOTES
 from dxgraph.tumour_board.extraction.prose import Prose
 from dxgraph.tumour_board.staging.stage_groups import Tumour
 from dxgraph.tumour_board.tables import table
@@ -19,19 +16,15 @@ PASSAGES = 25
 _ADVISED_AGAINST = re.compile(
     r"\b(?:not (?:be )?(?:recommended|offer|use|give|indicated|advised)|avoid|no role|do not)"
 )
-_searching = threading.Lock()
 _passage = lru_cache(maxsize=256)(Prose)  # each patient meets the same ones
 
 
 def options_for(settings: Settings, tumour: Tumour, setting: str) -> list[tuple[Regimen, Citation]]:
     """Find the regimens for a tumour and setting, best passage first. A passage's heading must name the setting."""
     words = table("treatment_settings")
-    place = settings.guidelines or BUNDLED_NOTES
-    with _searching:
-        index = _index(place, _stamp(place) if settings.guidelines else ())
-        hits = index.search(
-            f"{words['sites'][tumour.site]['query']} {words['settings'][setting]['query']}", PASSAGES, "bm25"
-        )
+    notes = settings.model_copy(update={"guidelines": settings.guidelines or BUNDLED_NOTES})  # not a plug-in's
+    index = open_index(notes, by_meaning=False)
+    hits = index.search(f"{words['sites'][tumour.site]['query']} {words['settings'][setting]['query']}", PASSAGES)
     site, about = words["sites"][tumour.site]["words"], words["settings"][setting]["words"]
     options = []
     for hit in hits:
@@ -65,15 +58,3 @@ def _first_naming_a_site(*texts: str) -> str:
 def _fits(words: str, tumour: Tumour) -> bool:
     kinds = {kind for kind in ("squamous", "adenocarcinoma") if kind in words}
     return not _ADVISED_AGAINST.search(words) and (not kinds or not tumour.histology or tumour.histology in kinds)
-
-
-def _stamp(place: Path) -> tuple[tuple[str, int], ...]:
-    def files() -> Iterator[Path]:
-        yield from sorted(place.rglob("*")) if place.is_dir() else [place]
-
-    return tuple((str(path), path.stat().st_mtime_ns) for path in files() if path.is_file())
-
-
-@lru_cache(maxsize=2)
-def _index(place: Path, stamp: tuple[tuple[str, int], ...]) -> GuidelineIndex:
-    return GuidelineIndex(load_library(place), None, Settings(guidelines=place))
