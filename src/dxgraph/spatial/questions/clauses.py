@@ -25,6 +25,7 @@ _LISTING = {
     "contains",
     "through",
 }
+_OF_A_SIZE = ("larger", "smaller", "above", "below")
 _THINGS = {"organs", "structures", "anatomy", "anatomical", "anatomic"}
 _LEADS_AN_ASIDE = {"in", "on", "as", "when", "based", "according", "given", "for", "using", "in this", "on this"}
 
@@ -33,8 +34,16 @@ def asking_clause(tokens: list[Token]) -> list[Token]:
     segments = _segments(tokens)
     if not any(count(segment, "structure") for segment in segments):
         return _with_names_joined([token for segment in segments for token in segment if token.kind != "break"])
-    segments = [segment for segment in _from_the_question(segments) if not _is_aside(segment)]
-    clause = [token for segment in segments for token in segment]
+    asking = [segment for segment in _from_the_question(segments) if not _is_aside(segment)]
+    clause = [token for segment in asking for token in segment]
+    # "Front to back, how big is it?" and "Left adrenal, in mL?" say what to measure in a phrase of its own.
+    for segment in segments:
+        is_bare = count(segment, "measure", "unit", "filler", "determiner", "break") == len(segment)
+        if is_bare and not any(segment is kept for kept in asking):
+            has_cue = count(clause, "measure", "unit", "presence", "position", *RELATIONAL)
+            sides = any(token.kind == "relation" and token.value not in _OF_A_SIZE for token in clause)
+            wanted = ("unit", "measure") if not has_cue else () if sides or segment[0].value == ASIDE else ("measure",)
+            clause += [token for token in segment if token.kind in wanted]
     return [token for token in _with_names_joined(_without_lead_in(clause)) if token.kind != "break"]
 
 
@@ -57,7 +66,7 @@ def asks_for_a_list(tokens: list[Token]) -> bool:
         token.kind not in idle and token.value != "present" and token.text not in _LISTING | _THINGS for token in tokens
     ):
         return False
-    asks = words & {"what", "what's", "whats", "which", "identify", *_LISTING}
+    asks = "it" not in words and words & {"what", "what's", "whats", "which", "identify", *_LISTING}
     return bool(
         asks and (words & _THINGS or (count(tokens, "presence") and not words & {"sign", "signs", "evidence", "side"}))
     )

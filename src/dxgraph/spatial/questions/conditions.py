@@ -11,49 +11,15 @@ from dxgraph.tools.ct.anatomy.scanning import Token, meaning_of, scan
 # The front matter's lists of wordings: those that state the condition, and those that deny it.
 STATING, DENYING = "asked_as", "denied_as"
 # Words that ask whether something is so, and add nothing to it.
-_ASKING = {"any", "finding", "findings", "feature", "features", "suggest", "suggests", "suggestive", "suggestion"}
-_ASKING |= {
-    "consistent",
-    "meet",
-    "meets",
-    "criteria",
-    "criterion",
-    "definition",
-    "indicate",
-    "indicates",
-    "demonstrate",
+_ASKING = {
+    *("any", "finding", "findings", "feature", "features", "suggest", "suggests", "suggestive", "suggestion"),
+    *("consistent", "meet", "meets", "criteria", "criterion", "definition", "indicate", "indicates", "demonstrate"),
+    *("demonstrates", "demonstrated", "qualify", "qualifies", "count", "counts", "call", "considered", "got", "pt"),
+    *("too", "whole", "overall", "support", "supports", "reflect", "imply", "suspicious", "abnormally"),
+    *("pathologically", "diagnostic", "keeping", "compatible", "comment", "query", "screen", "truly", "genuinely"),
+    *("impression", "conclusion", "mention", "mentioning", "worth", "dealing", "looking", "diagnose", "label"),
+    *("radiograph", "film", "xray", "x", "ray", "cxr", "chest", "abdomen", "imaging", "radiological", "within"),
 }
-_ASKING |= {
-    "demonstrates",
-    "demonstrated",
-    "qualify",
-    "qualifies",
-    "count",
-    "counts",
-    "call",
-    "considered",
-    "got",
-    "pt",
-}
-_ASKING |= {
-    "too",
-    "whole",
-    "overall",
-    "support",
-    "supports",
-    "reflect",
-    "imply",
-    "suspicious",
-    "abnormally",
-    "pathologically",
-    "diagnostic",
-    "keeping",
-    "compatible",
-    "comment",
-    "query",
-    "screen",
-}
-_ASKING |= {"radiograph", "film", "xray", "x", "ray", "cxr", "chest", "abdomen", "imaging", "radiological", "within"}
 # Fillers elsewhere, these carry the question here.
 _SIZES = {"big", "large", "wide"}
 _IDLE = ("filler", "determiner", "break", "label", "phase")

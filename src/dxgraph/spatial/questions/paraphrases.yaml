@@ -11,8 +11,17 @@ parts:
   TOP: 'dome|top|upper|superior|cranial'
   BOTTOM: 'tip|bottom|lower|inferior|caudal'
   BOUND: 'at least|at most|more than|less than|greater than|over|under|above|below'
+  STRIKES: '(?:is|looks|seems|appears)(?: (?!(?:an?|the|of|with|by) )[a-z]+){1,3}'
   IMAGES: '(?:the|this) (?:scan|study|ct|series|acquisition|volume|coverage|\[volume\])'
+requests:
+  '^[^{[<]*? (?:asking|asks|asked|wondering|wants? to know|needs? to know|would like to know) (\[?(?:what|how|whether|if|which)\S*)': '\1'
+  '^(?:(?!(?:is|does|not|no|was|did) )[^{[<\s]+ ){1,5}(?:wants?|needs?|would like|(?:is|are) asking for|asked for|requested) (?:to know )?(?=[^,]*MEASURE)(\S+)': '\1'
+  '^(ORGAN) STRIKES , ([^{]*?) it((?: [^{]*)?)$': '\2 \1\3'
+  '^(ORGAN) STRIKES , ([^{]*?) its (MEASURE[^{]*)$': '\2 \1 \3'
+  '^should (?:i |we )?(?=.*(?:impression|conclusion|mention|diagnose|call))(\S+)': '\1'
+  '^(?:(?:can|could|would|will) you(?: please| mind)?|mind) (?!predict|project|extrapolat|halv|doubl|reduc|compar|normali|index|correct|adjust)[a-z]+ (the (?:ORGAN(?: s)? )?MEASURE)(?! ORGAN)': 'what is \1'
 abbreviations:
+  'wnl': 'within normal limits'
   'tkv': 'total kidney volume'
   'hepato ?splenic': 'liver to spleen'
   'spleno ?hepatic': 'spleen to liver'
@@ -21,6 +30,7 @@ abbreviations:
   '(?:left|\[length\]) x (?:w|\[width\]) x (?:h|d|\[height\]|\[depth\])': 'dimensions'
   '(?:the )?(?<!superior )(?<!inferior )vena cava(?! superior| inferior)': 'the cava'
 contents:
+  '(?:if )?(?:i|you|we) (?:drop|put|place|draw) an roi (?:over|on|in|across) the (?:whole |entire )?(\{[^}]*\}) , what (?:number|value|would it|does it|do you)[a-z ]*$': 'what is the attenuation of the \1'
   'urine (are|is) (?:there )?in (the \{(?:urinary )?bladder\})': '\1 \2'
   '(?:the )?bile (?:with)?in (the \{(?:gall ?bladder|gb)\})': '\1'
   '(?:the )?blood (?:with)?in (the \{[^}]*(?:aorta|cava|ivc|svc|vein|artery|heart)\})': '\1'
@@ -35,7 +45,7 @@ axes:
   'sagittal (\[(?:diameter|depth)\])': 'anteroposterior \1'
   'coronal (\[width\])': 'transverse \1'
 greatest:
-  '(?:on|at) the (?:slice|image|level) (?:where|on which|in which) (ORGAN) is (?:at its )?(?:biggest|largest|widest) ,(.*) it (.*)': '\2 \1 \3'
+  '(?:on|at) the (?:slice|image|level) (?:where|on which|in which) (ORGAN) is (?:at its )?(?:biggest|largest|widest) ,(.*) its? (.*)': '\2 \1 \3'
   '(?:on|at) the (?:slice|image|level) (?:where|on which|in which) it is (?:at its )?(?:biggest|largest|widest)': ''
   '(MEASURE(?: that)? ORGAN) (?:reaches|attains|achieves)(?!.*\d)': '\1'
   "(what's|what is) the widest (ORGAN) (?:gets|measures|is)": '\1 the diameter of \2'
@@ -81,7 +91,7 @@ limits:
   '(?:the )?(AMOUNT) (?:(?!\{)\w+ )?(?:threshold|cutoff|cut off|limit|mark)': '\1'
   '^(is ORGAN(?: MEASURE)?) within (AMOUNT)$': '\1 at most \2'
 presence:
-  '^(?:does|has) (?:the|this) patient (?:still )?(?:have|got) (?:two |both )?(ORGAN)$': 'is \1 visible'
+  '((?:all of|whole|entire)(?: the)? \{[^}]*\}) , (?:including the [a-z]+|[a-z]+ (?:included|and all))$': '\1'
   'does IMAGES (?:extend|reach|go|get|run)(?: down| up)?(?: as far as| to)? (ORGAN)$': 'is \1 visible'
   '(?:give me |make |take )?an? (?:inventory|rundown|overview|list|summary) of': 'list'
 positions:

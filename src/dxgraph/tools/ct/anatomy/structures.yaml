@@ -12,7 +12,7 @@ kidney: {right: 2, left: 3, names: "kidney, renal", plural: "kidneys, total kidn
 gallbladder: {id: 4, names: "gallbladder, gall bladder, gb, cholecyst, vesica biliaris, vesica fellea, gallbladder bile"}
 liver: {id: 5, names: "liver, hepatic, hepar, liver parenchyma, hepatic parenchyma"}
 stomach: {id: 6, names: "stomach, gastric, gaster"}
-pancreas: {id: 7, names: "pancreas, pancreatic", pieces: true}
+pancreas: {id: 7, names: "pancreas, pancreatic, panc", pieces: true}
 adrenal_gland:
   right: 8
   left: 9

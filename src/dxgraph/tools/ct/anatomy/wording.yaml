@@ -83,6 +83,7 @@ measure:
   size: size, sized, how big, how large, how small
   distance: distance, how far, how distant, separation, far apart, apart, separate, separates
   gap: >-
+    shortest gap, smallest gap, minimum gap, narrowest gap, closest gap, least distance, nearest distance,
     gap, how close, how near, closest approach, at their closest, shortest distance, minimum distance, minimal distance,
     smallest
     distance, closest distance, clearance, edge to
@@ -111,7 +112,7 @@ unit:
   mm³: mm3, cubic mm, cubic millimetres, cubic millimeters
   mL: ml, cc, cm3, millilitre, millilitres, milliliter, milliliters, cubic cm, cubic centimetres, cubic centimeters
   L: litre, litres, liter, liters
-  HU: hu, hounsfield, hounsfield unit, hounsfield units
+  HU: hu, hus, hounsfields, hounsfield, hounsfield number, hounsfield value, hounsfield unit, hounsfield units
   px: px, pixel, pixels
 presence:
   present: >-
@@ -173,7 +174,7 @@ other: {"": "lesion, lesions, tumour, tumor, mass, cyst, cysts, nodule, nodules,
   vein, veins, vena, cava, duct, lobe, segment, pole, hilum, head, tail, neck, body, tip, dome, wall, lumen, fundus,
   cortex, pelvis, capsule, flexure, arch, root, valve, ventricle, atrium, appendix, ureter, urethra, uterus, ovary,
   cervix, rectum, cecum, caecum, sigmoid, diaphragm, bowel, intestine, muscle, bone, gland, gluteus, iliac, iliacus,
-  thymus, bronchus, pleura, breast, testis, disc, mesentery, omentum, ascending, accessory, remnant, graft,
+  thymus, bronchus, pleura, breast, testis, disc, mesentery, omentum, ascending, accessory, remnant, graft, portion, caudate, bifurcation,
   color, colour"}
 filler: {"": "of, to, in, on, at, by, with, from, for, as, and, between, it, its, s, be, being, been, i, i'd, i'm, me,
   we, us, you, your, please, kindly, thanks, thank, hi, hello, ok, okay, so, now, then, here, just, really, actually,
@@ -204,4 +205,5 @@ filler: {"": "of, to, in, on, at, by, with, from, for, as, and, between, it, its
   physical, straight, line, euclidean, horizontally, vertically, up to, occupy, occupies, cover, covers, take up, takes
   up, show up, shows up, make, makes, inside this, within this, within the image, within the slice, within the scan,
   big, large, wide, across, sign, signs, evidence, work up, workup, follow up, right now, along, axis, holding, gets,
-  any idea, outer wall, at present, at the moment, these images, on average, in total, all told, altogether"}
+  any idea, curious, wise, reading, come in at, he, she, him, this phase, thx, asap, outer wall,
+  at present, at the moment, these images, on average, in total, all told, altogether"}

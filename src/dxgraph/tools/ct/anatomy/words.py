@@ -14,6 +14,8 @@ _SIDED = re.compile(r"\b(left|right)[- ]sided\b")
 _LITRES = re.compile(r"(\d|\bin) ?l\b(?! [a-z]{3})")
 _IN_FULL = {"l/s": "liver to spleen", "r/o": "is there", "s/i": "craniocaudal", "half a": "0.5", "%": " percent "}
 _SHORTHAND = re.compile(r"\b(?:l/s|r/o|s/i|half a(?= lit))\b|%")
+# Between two of the same measure, as in "liver HU - spleen HU", a dash and a stroke are arithmetic.
+_OPERATOR = re.compile(r"\b(hu|vol|volume|area|attenuation|density|diameter) ?(/| - ) ?(?=(?:[a-z]+ ){1,3}\1\b)")
 _SI = re.compile(r"\bSI\b(?! [Tt][Hh][Ee]\b)")  # elsewhere, "si" is a slip for "is"
 _DOTTED = re.compile(r"(?<![\w.])(?:[A-Za-z]\.){2,4}")
 _SPELT_OUT = {"l": "left", "lt": "left", "r": "right", "rt": "right", "inf": "inferior", "sup": "superior"}
@@ -29,6 +31,7 @@ def split_words(text: str) -> list[str]:
     plain = "".join(letter for letter in plain if not unicodedata.combining(letter))
     plain = _SIDED.sub(r"\1", _SIDE_AFTER.sub(lambda side: f" @{side[1] or side[2]} ", plain))
     plain = _SHORTHAND.sub(lambda short: _IN_FULL[short[0]], plain)
+    plain = _OPERATOR.sub(lambda found: f"{found[1]} {'divided by' if found[2] == '/' else 'minus'} ", plain)
     plain = _LITRES.sub(r"\1 litres", plain)
     plain = _TAG.sub(" ", plain).replace("<", " less than ").replace(">", " more than ")
     words = (_SPELT_OUT.get(word, word) for word in _WORD.findall(plain))
