@@ -4,6 +4,7 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from dxgraph.inputs.faults import Unreadable
@@ -26,11 +27,12 @@ def read_video(path: Path) -> Cine:
             raise Unreadable(f"its pixel aspect ratio of {aspect:g} is not plausible")
         frames: list[np.ndarray] = []
         times: list[float] = []
+        converter = VideoReformatter()  # setting one up takes longer than converting a frame
         for packet in video.demux(stream):
             for frame in packet.decode():
                 if packet.is_corrupt or frame.is_corrupt:
                     raise Unreadable(f"the video is damaged or truncated at frame {len(frames) + 1}")
-                frames.append(_shown(frame, aspect))
+                frames.append(_shown(frame, aspect, converter))
                 times.append(frame.time or 0)
                 check_voxels((len(frames), *frames[0].shape))
         if len(frames) < 2:
@@ -44,9 +46,9 @@ def read_video(path: Path) -> Cine:
     return Cine(name=path.name, frames=np.stack(frames), frame_ms=1000 / rate if rate else None)
 
 
-def _shown(frame: av.VideoFrame, aspect: float) -> np.ndarray:
+def _shown(frame: av.VideoFrame, aspect: float, converter: VideoReformatter) -> np.ndarray:
     """As a player shows it: full range, square pixels, upright."""
-    image = Image.fromarray(frame.to_ndarray(format="rgb24")).convert("L")
+    image = Image.fromarray(converter.reformat(frame, format="rgb24").to_ndarray()).convert("L")
     if aspect != 1:
         image = image.resize((round(image.width * aspect), image.height), Image.Resampling.BILINEAR)
     return np.rot90(np.asarray(image), round(frame.rotation / 90))
