@@ -13,7 +13,8 @@ from dxgraph.tools.ct.anatomy.scanning import Token, meaning_of, scan
 LONGEST_SENTENCE = 60  # tokens
 _MARKS = {"structure": "{{{}}}", "measure": "[{}]", "unit": "<{}>"}
 _GIVES_A_REASON = re.compile(
-    r"(?:for (?!the |an? |this |that |its )|before|ahead of|prior to|given|because|so|as part of|in view of|to (?:assess|exclude|guide|look|plan|rule)|"
+    r"(?:for (?!the |an? |this |that |its )|before|ahead of|prior to|given|because|so|as part of|in view of|"
+    r"to (?:assess|exclude|guide|look|plan|rule)|"
     r"in (?:a|an|this) (?:\w+ ){0,2}(?:patient|man|woman|donor)|"
     # "For the caudate" names a part, so after an article only a purpose or a person is a reason.
     r"for (?:\w+ ){1,3}(?:\w+(?:ing|ation|ment|ectomy|ists?|eons?)|work ?up|team|report|board|trial|clinic|protocol))\b"

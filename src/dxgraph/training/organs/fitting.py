@@ -54,10 +54,10 @@ def organ_loss(network: nn.Module, views: SliceViews, shape: tuple[int, int], co
 
 
 def pose_loss(network: nn.Module, views: SliceViews, shape: tuple[int, int], count: int, seed: int) -> torch.Tensor:
-    """Show about twice `count` views, as many in each pose."""
+    """Show about `count` views, each turned and also mirrored, since the side is the hard part to learn."""
     each = -(-2 * count // len(POSES))
-    batch = views.batch(each * len(POSES), (2 * shape[0], 2 * shape[1]), seed)
-    upright = functional.avg_pool2d(batch.pixels, 2).split(each)
+    batch = views.batch(each * len(POSES) // 2, (2 * shape[0], 2 * shape[1]), seed)
+    upright = functional.avg_pool2d(batch.pixels, 2).split(each) * 2
     pixels = [
         (part.flip(-1) if pose.mirrored else part).rot90(pose.quarter_turns, (-2, -1))
         for pose, part in zip(POSES, upright, strict=True)
@@ -65,7 +65,9 @@ def pose_loss(network: nn.Module, views: SliceViews, shape: tuple[int, int], cou
     # A symmetric slice does not show which side is which, and the network should say so.
     own = torch.eye(len(POSES), device=batch.pixels.device)
     mirrored = torch.stack([own[POSES.index(Pose(True, 0).then(pose))] for pose in POSES])
-    targets = own[:, None].lerp(mirrored[:, None], batch.symmetric.view(len(POSES), each, 1) / 2).flatten(0, 1)
+    targets = (
+        own[:, None].lerp(mirrored[:, None], batch.symmetric.repeat(2).view(len(POSES), each, 1) / 2).flatten(0, 1)
+    )
     return functional.cross_entropy(_run(network, torch.cat(pixels)), targets, label_smoothing=0.02)
 
 
