@@ -27,19 +27,18 @@ def contours(probabilities: np.ndarray) -> list[np.ndarray]:
 
 def outline(label: str, points: np.ndarray, tolerance: float = 0.25) -> Line:
     """Return a contour as a closed line, with only the points that it needs to stay within `tolerance` pixels."""
-    # Douglas-Peucker. scikit-image's imports scipy.signal, which would be a third of the start-up time.
-    kept, pending = {0, len(points) - 1}, [(0, len(points) - 1)]
-    while pending:
-        first, last = pending.pop()
-        if last - first < 2:
-            continue
-        offsets, chord = points[first + 1 : last] - points[first], points[last] - points[first]
-        along = np.clip(offsets @ chord / max(chord @ chord, 1e-12), 0, 1)
-        distances = np.hypot(*(offsets - along[:, None] * chord).T)
-        if distances.max() > tolerance:
-            kept.add(farthest := first + 1 + int(distances.argmax()))
-            pending += [(first, farthest), (farthest, last)]
-    return Line(label=label, points=points[sorted(kept)].tolist(), closed=True)
+    # Douglas-Peucker, on all stretches at once. scikit-image's imports scipy.signal, a third of the start-up time.
+    places, kept = np.arange(len(points)), np.unique([0, len(points) - 1])
+    while len(kept) < len(points):
+        stretch = np.searchsorted(kept[1:-1], places, side="right")
+        offsets, chords = points - points[kept[stretch]], np.diff(points[kept], axis=0)[stretch]
+        along = (offsets * chords).sum(axis=1) / np.maximum((chords * chords).sum(axis=1), 1e-12)
+        distances = np.hypot(*(offsets - along.clip(0, 1)[:, None] * chords).T)
+        farthest = places[(distances > tolerance) & (distances == np.maximum.reduceat(distances, kept[:-1])[stretch])]
+        if not len(farthest):
+            break
+        kept = np.union1d(kept, farthest[np.unique(stretch[farthest], return_index=True)[1]])
+    return Line(label=label, points=points[kept].tolist(), closed=True)
 
 
 def figure(

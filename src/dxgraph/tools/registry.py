@@ -37,6 +37,8 @@ class Registry:
     actions: dict[str, Action] = field(default_factory=dict)
     inputs: dict[str, Input] = field(default_factory=dict)
     finders: list[Finder] = field(default_factory=list)
+    # Most nodes of a case ask for these, and a batch's cases share their plan.
+    _latest: tuple[Plan, dict[str, Input]] | None = field(default=None, init=False, repr=False, compare=False)
 
     def finder(self, function: Finder) -> Finder:
         """Register a function that gives the quantity that a whole phrase names, and the step that measures it.
@@ -90,7 +92,7 @@ class Registry:
         def register(function: Function) -> Function:
             objects = names(takes), gives, names(optional), names(takes_any)
             action = Action(name, function.__name__, function, *objects, tuple(models), tuple(refers), on_request)
-            self.actions[action.key] = action
+            self.actions[action.key], self._latest = action, None
             return function
 
         return register
@@ -142,6 +144,11 @@ class Registry:
 
     def typed_inputs_of(self, plan: Plan) -> dict[str, Input]:
         """Return each quantity and fact of a plan as an input, whether or not a step can measure it."""
+        if not (latest := self._latest) or latest[0] is not plan:
+            latest = self._latest = plan, self._typed_inputs(plan)
+        return dict(latest[1])
+
+    def _typed_inputs(self, plan: Plan) -> dict[str, Input]:
         typed, quantities = plan.typed_inputs(), self.quantities_of(plan)
         for indicator in plan.indicators:
             has_limits = indicator.normal or indicator.abnormal or indicator.variants
