@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from cohort import parser_for
+from arguments import parser_for
 from PIL import Image
 
 import dxgraph

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import nibabel
 import numpy as np
-from cohort import parser_for
+from arguments import parser_for
 from PIL import Image
 from scipy import ndimage
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from cohort import parser_for
+from arguments import parser_for
 from PIL import Image
 from scipy import ndimage
 

@@ -11,7 +11,7 @@ import statistics
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-from cohort import parser_for
+from arguments import parser_for
 
 import dxgraph
 from dxgraph.inputs.manifests import ManifestRow, read_manifest

@@ -4,7 +4,7 @@ import csv
 from collections import Counter
 from pathlib import Path
 
-from cohort import parser_for
+from arguments import parser_for
 from scipy.stats import binomtest
 
 from dxgraph.core.settings import load_settings

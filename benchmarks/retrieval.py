@@ -1,17 +1,12 @@
 """How often search finds the right document, beside BM25 alone and embeddings alone.
 
-    python benchmarks/retrieval.py FOLDER [--baseline SRC]
+    python benchmarks/retrieval.py FOLDER
 
-FOLDER holds `docs/` and `queries.csv`, whose columns are query, ref_doc and ref_section. With --baseline, the
-first search from an empty cache is also timed against that of another checkout, whose `src` folder is SRC.
+FOLDER holds `docs/` and `queries.csv`, whose columns are query, ref_doc and ref_section.
 """
 
 import argparse
 import csv
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -37,34 +32,15 @@ def read_queries(folder: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(table))
 
 
-def first_search_seconds(docs: Path, source: Path) -> float:
-    """CPU time of `dxgraph search` with an empty cache, on one thread."""
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"PYTHONPATH": str(source), "DXGRAPH_CACHE_DIR": cache, "DXGRAPH_THREADS": "1"}
-        command = [sys.executable, "-m", "dxgraph", "search", "first query", "--guidelines", str(docs)]
-        before = os.times()
-        subprocess.run(command, env=environment, check=True, capture_output=True)
-        after = os.times()
-        if not any(Path(cache).rglob("*.npz")):
-            sys.exit(f"{source} embedded nothing, so there is nothing to time.")
-    return after.children_user + after.children_system - before.children_user - before.children_system
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--baseline", type=Path, metavar="SRC")
-    arguments = parser.parse_args()
-    folder = arguments.folder
+    folder = parser.parse_args().folder
     queries = read_queries(folder)
 
     index = open_index(load_settings(guidelines=folder / "docs"))
     index.search("first query")
     print(f"{len(index.library)} documents, {len(index.passages)} passages, {len(queries)} queries.")
-    if arguments.baseline:
-        sources = (Path(__file__).resolve().parent.parent / "src", arguments.baseline)
-        ours, theirs = (first_search_seconds(folder / "docs", source) for source in sources)
-        print(f"First search: {ours:.1f} s of CPU time, against {theirs:.1f} s: {theirs / ours:.2f} times as fast.")
     print()
     for number, (method, name) in enumerate(METHODS.items()):
         started = time.process_time()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cohort import parser_for
+from arguments import parser_for
 from disc_scores import HEADER, score, table_row, train_once
 
 from dxgraph.inputs.manifests import read_manifest

@@ -9,7 +9,7 @@ from statistics import median
 
 from features import QUERY, QUESTION, duration
 from samples import read_rows
-from timing import IMPORTS, BatchWatch, Machine
+from timing import HERE, IMPORTS, BatchWatch, Machine
 
 COLUMNS = ("What", "Measured", "Against", "Ratio", "Target")
 # With random weights, which take as long as trained ones and need no download.
@@ -38,7 +38,8 @@ class Targets:
     def by_name(self) -> dict[str, Callable[[], Rows]]:
         compared = {"glaucoma-cohort": self.glaucoma_cohort, "ct-cohort": self.ct_cohort, "4d-mri": self.mri}
         compared |= {"first-index": self.first_index}
-        own = {"sam": self.sam, "ct-memory": self.ct_memory, "scaling": self.scaling, "ray": lambda: self.scaling(True)}
+        own = {"sam": self.sam, "ct-memory": self.ct_memory, "specialists": self.specialists}
+        own |= {"scaling": self.scaling, "ray": lambda: self.scaling(True)}
         return {"demo": self.demo} | (compared if self.baseline else {}) | own
 
     def demo(self) -> Rows:
@@ -85,6 +86,11 @@ class Targets:
     def ct_memory(self) -> Rows:
         peak = self.machine.command("ask", self.samples / "ct_large.nii.gz", QUESTION).peak_mb
         yield ["Peak memory for a CT of 500 slices", f"{peak:.0f} MB", "", "", "Under 700 MB"]
+
+    def specialists(self) -> Rows:
+        together, alone = map(float, self.machine.python(HERE / "specialists.py").printed.split())
+        what, against = "Four specialists, with a model that takes 1 s", f"{duration(alone)} for the slowest alone"
+        yield [what, duration(together), against, f"{together / alone:.2f}", "Under 1.5"]
 
     def scaling(self, on_ray: bool = False) -> Rows:
         small, large = (self.run_of(cases, on_ray)[1] for cases in (self.cohort, 10 * self.cohort))

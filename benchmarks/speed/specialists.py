@@ -1,17 +1,16 @@
-"""The board's four specialists together against the slowest alone, on a local server with a fixed delay."""
+"""Print the seconds of the board's four specialists together, and of the slowest alone, given a slow local model."""
 
-import argparse
 import json
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import dxgraph
 from dxgraph.cli.demo import FICTIONAL_CASE
 
+DELAY_SECONDS = 1.0
 # One file each, so that each makes one request and none is slow for having more to read.
 FILES = {
     "text": {"notes": "notes.txt"},
@@ -55,19 +54,7 @@ def seconds(agents: list[str], url: str) -> float:
     return max(end for _, end in spans) - min(start for start, _ in spans)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--delay", type=float, default=1.0, help="seconds for each reply")
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
-    url = f"http://127.0.0.1:{serve(arguments.delay).server_port}/v1"
-    seconds(list(FILES), url)  # imports and compiles
-    groups = {**{agent: [agent] for agent in FILES}, "together": list(FILES)}
-    times = {name: median(seconds(agents, url) for _ in range(arguments.repeats)) for name, agents in groups.items()}
-    print(*(f"{name}: {taken:.2f} s" for name, taken in times.items()), sep="\n")
-    ratio = times["together"] / max(times[agent] for agent in FILES)
-    print(f"Together against the slowest alone: {ratio:.2f}x (target: under 1.5x)")
-
-
 if __name__ == "__main__":
-    main()
+    url = f"http://127.0.0.1:{serve(DELAY_SECONDS).server_port}/v1"
+    seconds(list(FILES), url)  # imports and compiles
+    print(seconds(list(FILES), url), max(seconds([agent], url) for agent in FILES))
