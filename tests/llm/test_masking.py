@@ -60,6 +60,20 @@ LETTERS = [json.loads(line) for line in Path(__file__).with_name("letters.jsonl"
         ("Mr Lynch has Lynch syndrome.", "Mr [NAME] has Lynch syndrome."),
         ("Mrs Small has Small bowel obstruction.", "Mrs [NAME] has Small bowel obstruction."),
         ("seen w/ wife maureen, d/w dr patel", "seen w/ wife [NAME], d/w dr [NAME]"),
+        ("Work line 520-555-0175 x204, or 0251/555 01-274.", "Work line [PHONE], or [ID]."),
+        ("Seen with J.W. van 't Hoff-de Bruijn today.", "Seen with [NAME] today."),
+        ("Mr Dwight Rasmussen III and Mrs Concetta Di Pasquale", "Mr [NAME] and Mrs [NAME]"),
+        ("Name: Mr. Venkatesh Subbaraman", "Name: Mr. [NAME]"),
+        ("Lives at Blk 214 Serangoon Ave 4 #09-117 with his son.", "Lives at [ADDRESS] #[ID] with his son."),
+        ("Sent to 7745 Township Road 212 today.", "Sent to [ADDRESS] today."),
+        ("Wilgenlaan 112-II, 3742 XK Baarn", "[ADDRESS] [NAME]"),
+        ("Approved as ONC-5528-A.\nFolder: 148 226 903", "Approved as [ID].\nFolder: [ID]"),
+        ("That is W-O-J-C-I-K, on oh seven seven double oh, nine six one.", "That is [ID], on [ID]."),
+        (
+            "Of 4 Elm Close, CRP 186, Hb 91. MRN 445566, 3 weeks on.",
+            "Of [ADDRESS], CRP 186, Hb 91. MRN [ID], 3 weeks on.",
+        ),
+        ("mrn,hb,plt,ca199\n445566,134,250,18400", "mrn,hb,plt,ca199\n[ID],134,250,18400"),
         ("PID|1||123^^^H||ROE^JANE||19610304|F\nOBX|1|NM|Hb||9.1", "PID|[ID]\nOBX|1|NM|Hb||9.1"),
     ],
 )
@@ -80,6 +94,7 @@ def test_identifiers_are_masked(text, masked):
         "pT3 N1 Mx. SPECIMEN: B. Gastric wall, block 7-15. K-ras mutated. History of GERD. Invasion is Absent.",
         "Siewert II, Lauren intestinal type, Forrest Ib, Child-Pugh A. Ivor Lewis planned. Lu-177 DOTATATE later.",
         "KRAS c.35G>A (p.G12D), NM_004985.5. 50.4Gy/28#. CA19-9 125431 U/mL. BP 130/80. pT3N1bM0 R0. Seen 12/03/2025.",
+        "ATP7B H1069Q. AE1/AE3 and CK7/CK20 positive. KEYNOTE-859. Ferritin 12480. Sodium 138 140 141. TIMI 3.",
         "Ref range 13.0-17.0. Ref 150-400. H. Pylori negative. Started Capecitabine, T4 5FU. Ramipril stopped.",
     ],
 )

@@ -19,7 +19,8 @@ def mask_identifiers(text: str, names: Set[str] = frozenset(), settings: Setting
     """
     parts, position = [], 0
     for start, end, label in sorted(_find(text, names, settings)[0], key=lambda span: (span[0], -span[1])):
-        if start >= position:
+        is_continued = parts and parts[-1] == f"[{label}]" and text[position:start] in (" ", " #")
+        if start >= position and not is_continued:
             parts += [text[position:start], f"[{label}]"]
         position = max(position, end)
     return "".join(parts) + text[position:]
@@ -30,6 +31,7 @@ def _find(text: str, known: Set[str], settings: Settings | None) -> tuple[list[t
     # Imported late: a run without a model would spend its start-up on these patterns and word lists.
     from dxgraph.llm.masking.addresses import find_addresses, whole_address
     from dxgraph.llm.masking.fields import find_table_cells
+    from dxgraph.llm.masking.fragments import find_fragments
     from dxgraph.llm.masking.names import Names
     from dxgraph.llm.masking.ner import entity_recogniser
     from dxgraph.llm.masking.numbers import find_numbers, numbers_after
@@ -38,4 +40,5 @@ def _find(text: str, known: Set[str], settings: Settings | None) -> tuple[list[t
     names = Names(text, spans, known, entity_recogniser(settings))
     spans += names.spans()
     spans = [whole_address(text, span) if span.label == "ADDRESS" else span for span in spans]
-    return [*spans, *numbers_after(text, spans)], names.words
+    spans += [*numbers_after(text, spans)]
+    return [*spans, *find_fragments(text, spans)], names.words

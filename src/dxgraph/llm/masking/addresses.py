@@ -8,7 +8,7 @@ from dxgraph.llm.masking.vocabulary import any_word, look_up
 ADDRESS_PARTS = 5
 
 _WORD_START = r"(?<![\w'’-])"
-_PLACE_WORD = r"(?!(?:Of|At|In|To|From|Dear|Mrs?|Ms|Dr)\b)[^\W\d_a-z](?:[^\W\d_]|['’-]){1,30}"
+_PLACE_WORD = r"(?!(?:Of|At|In|To|From|Dear|Mrs?|Ms|Dr|[A-Z]{2,5} \d{1,3})\b)[^\W\d_a-z](?:[^\W\d_]|['’-]){1,30}"
 _PLACE = rf"(?:Co\. |St\.? )?{_PLACE_WORD}(?: (?:(?:on|upon|le|under|de|y) )?{_PLACE_WORD}){{0,3}}(?![\w:])"
 _FLAT = (
     r"(?i:flat|apt\.?|apartment|suite|unit|plot|room|door|shop|lot|house) ?(?:No\.? ?|#)?"
@@ -87,6 +87,7 @@ def whole_address(text: str, span: Span) -> Span:
 
 
 def _could_be_address(part: str) -> bool:
-    kinds = map(look_up, re.findall(r"[^\W\d]{2,}", part))
+    is_house = re.fullmatch(r"\s*The(?: [A-Z]\w+){1,2},?\s*", part)  # as "The Old Forge" is
+    kinds = map(look_up, re.findall(r"[^\W\d]{2,}", "" if is_house else part))
     is_stage = re.search(r"\b[TNMRG]\d[a-d]?\b", part)
     return not is_stage and not any(kind.never_name or (kind.clinical and not kind.listed_name) for kind in kinds)

@@ -15,7 +15,8 @@ _TITLE = re.compile(
     r"M[RS]\.(?= [A-Z]{2}) |(?i:name is|known as|goes by) [\"“]?|(?i:surname|forename) (?=[A-Z]))"
 )
 _NAME_LABEL = re.compile(
-    rf"\b(?i:{NAME_FIELD})(?:{FIELD_IS}|[ ][ –-]{{1,20}})|(?:^|(?<=[\t|*\"])|(?<=[ .,;|-] ))(?i:name){FIELD_IS}",
+    rf"\b(?i:{NAME_FIELD})(?:{FIELD_IS}|[ ][ –-]{{1,20}})|(?:^|(?<=[\t|*\"])|(?<=[ .,;|-] ))(?i:name){FIELD_IS}|"
+    r"<(?i:patient|\w{0,9}name|given|family|author)\b[^<>]{0,200}>",
     re.MULTILINE,
 )
 _LIKELY_CUE = re.compile(
@@ -27,7 +28,7 @@ _LIKELY_CUE = re.compile(
 _AGE = r"\d{1,3}[- ]?(?:(?i:years?[- ]old|yrs?\b|y/?o?\b)|/?[MF]\b)|[MF]/?\d\d\b"
 _CUE_AFTER = re.compile(
     rf"(?<=[^\W\d_])(?:(?:,| is| was)?(?: an?)?[ \t]{{1,8}}\(?(?:{_AGE})|"
-    r",?[ \t]{1,8}[(|]? ?(?i:dob|d\.o\.b|mrn|born|nhs n|aged? \d)|"
+    r",?[ \t]{1,8}[(|]? ?(?i:dob|d\.o\.b|u?[mu]rn|born|nhs n|aged? \d)|, \d\d, (?![\d(])|"
     r",? (?:MD|M\.D|DO|RN|NP|PA-C|MBBS|MBChB|[FM]RC[A-Z]\w*|PhD|sir|madam)\b)"
 )
 
@@ -79,7 +80,7 @@ def _fits_likely_cue(word: Word, cue: str) -> bool:
         is_plain_name = word.is_rarer_than(EVERYDAY) or (kind.given_name and not kind.clinical)
         is_relative = kind.given_name and word.text.istitle() and cue in word_lists()["relatives"]  # "his wife June"
         return is_plain_name or is_relative or kind.eponym or _is_partner(word.next)
-    if cue in ("mr", "mrs", "ms", "miss", "dr", "prof"):
+    if cue in ("mr", "mrs", "ms", "miss", "dr", "prof") or (cue == "doctor" and not kind.frequency):
         return not kind.clinical
     if kind.given_name:
         return word.is_rarer_than(EVERYDAY if cue in word_lists()["relatives"] else RARE)
@@ -111,7 +112,7 @@ def _are_one_name(given: Word, surname: Word) -> bool:
     if not surname.could_be_name or last.is_eponym_here or (given.kind.clinical and surname.kind.clinical):
         return False
     if not (given.is_capitalised and surname.is_capitalised):
-        return given.is_mainly_name and given.kind.given_name and surname.is_mainly_name
+        return given.is_mainly_name and given.kind.given_name and (surname.is_mainly_name or surname.is_unknown)
     if surname.is_in_capitals and not given.is_in_capitals and not given.kind.clinical:  # a banner
         return given.kind.given_name or surname.is_mainly_name
     is_rare = given.is_mainly_name or (surname.is_mainly_name and given.kind.frequency < EVERYDAY)
@@ -129,10 +130,16 @@ def _has_role(word: Word) -> bool:
     """As in "Art (husband)" and "Frank is her son"."""
     role = re.match(r"(?: \(|,? (?:is )?(?:his|her) )(\w+)", word.after)
     is_person = role and any(role[1].lower() in word_lists()[name] for name in ("relatives", "roles"))
-    return bool(is_person) and word.could_be_name and word.text.istitle() and word.kind.given_name
+    return (
+        bool(is_person)
+        and word.could_be_name
+        and word.text.istitle()
+        and (word.kind.given_name or not word.kind.clinical)
+    )
 
 
 def _is_lower_case_subject(word: Word) -> bool:
-    """As in a note typed without capitals: "john feels better"."""
+    """As in a note typed without capitals: "john feels better", or a name that is no English word."""
     is_given_name = word.is_mainly_name and word.kind.given_name and len(word.text) > 3
-    return word.text.islower() and is_given_name and word.precedes_person_verb
+    is_nothing_else = not word.kind.frequency and len(word.text) > 4
+    return word.text.islower() and is_given_name and (word.precedes_person_verb or is_nothing_else)

@@ -19,13 +19,13 @@ FIELD_IS = rf"[*_\"]{{0,2}}{_GAP}(?:[:=|\t][*_]{{0,2}}|:[*_]{{0,2}}{_GAP}\r?\n(?
 # What else may join a label to its value: a format in brackets, leader dots, "is".
 FIELD_LINK = rf"(?: ?\([A-Za-z/. -]{{1,12}}\))?(?:[.#]?{FIELD_IS}|[ .#,;(–-]{{1,20}}(?:(?:is|was|on|of)[ \t])?)"
 # A number with one of these after it is a result or a dose.
-UNIT = r" ?(?:%|(?i:/ ?(?:cu|mm)|/?[mµuncdkp]?(?:g|l|m|mol|iu|u|gy|bq)|units?|cells|copies|kcal|per|x ?10)(?![a-z]))"
+UNIT = r" ?(?:%|(?i:/ ?(?:cu|mm)|/?[mµuncdkp]?(?:g|l|m|mol|iu|u|gy|bq)|units?|cells|copies|kcal|per|x ?10)(?![a-zß-ÿ]))"
 
 NAME_FIELD = (
     r"(?:patient|pt\.?|full|first|last|family|given|middle|maiden|preferred)(?:'s)?[ _]?names?|"
     r"name of (?:the )?patient|surname|forenames?"
 )
-BIRTH_FIELD = r"d[./]?o[./]?b\.?|date[ _]of[ _]birth|birth[ _]?da(?:te|y)"
+BIRTH_FIELD = r"d[./]?o[./]?b\.?|(?:date|time)[ _]of[ _]birth|birth[ _]?da(?:te|y)"
 ID_FIELD = (
     rf"{any_word('id_labels')}|med(?:ical|\.)? rec(?:ord)?|[a-z]{{0,12}}[ _]id|[a-z]{{1,2}}(?:mrn|hid|urn)(?<!turn|"
     rf"burn)|hid|"

@@ -16,6 +16,8 @@ from dxgraph.llm.masking.words import EVERYDAY, RARE, VERY_RARE, Word, split_wor
 LONGEST_NAME = 6  # words
 # The recogniser's probability must pass the first, or for a word that is mainly a name, the second.
 LIKELY, POSSIBLE = 0.6, 0.3
+# A word before one of these is a test or a scale, as in "McMurray negative" and "TIMI 3".
+_RESULT = re.compile(r" (?:(?:is |was )?(?:positive|negative)\b(?! for)|\d(?![/.-]?\d))")
 
 
 class Names:
@@ -99,6 +101,8 @@ def _is_doubtful(word: Word, known: Set[str]) -> bool:
         return False
     if word.folded in known:
         return True
+    if _RESULT.match(word.after) and not (kind.given_name and word.text.istitle()):
+        return False
     if word.text.isupper() and len(word.text) < (4 if kind.listed_name else 7):  # an abbreviation or a gene
         return False
     if len(word.text) < 2:
@@ -143,6 +147,8 @@ def _continues_name(word: Word, neighbour: Word, forwards: bool) -> bool:
     if across_comma:  # "ROE, Jane"
         is_banner = first.is_in_capitals and word.is_rarer_than(EVERYDAY) and (word.could_be_name or word.starts_line)
         return word.is_mainly_name or is_banner or (forwards and word.could_be_name and second.kind.given_name)
+    if forwards and word.text.istitle() and not (word.kind.frequency or word.folded in word_lists()["terms"]):
+        return True  # even if it is formed like a clinical word, as "Subbaraman" is
     if forwards and len(neighbour.text) == 1:
         return word.could_be_name or word.is_rarer_than(RARE)
     if not forwards and word.kind.frequency > EVERYDAY:  # it may only start the sentence

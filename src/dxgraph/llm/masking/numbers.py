@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 
+from dxgraph.inputs.labs.analytes import analyte_names
 from dxgraph.llm.masking.fields import BIRTH_FIELD, FIELD_LINK, ID_FIELD, PHONE_FIELD, UNIT, Span, find_secrets
 from dxgraph.llm.masking.vocabulary import look_up
 
@@ -15,10 +16,18 @@ _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}\.?"
 _DAY = r"(?:[0-2]?\d|3[01])(?i:st|nd|rd|th)?"
 _CENTURY_YEAR = r"(?:19|20)\d\d"
 _YEAR = rf"(?:{_CENTURY_YEAR}|['’]?\d\d)(?!\d)"
+_SPOKEN = (
+    r"(?i:oh|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|hundred|thousand|double|"
+    r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty)\b"
+)
+_SPOKEN_YEAR = rf"{_SPOKEN}(?:[ -](?:and )?{_SPOKEN}){{0,3}}"
+_SPOKEN_DATE = (
+    rf"\b(?:twenty[ -]|thirty[ -])?[a-z]{{2,9}}(?:st|nd|rd|th) of {_MONTH},? (?=\w+(?:ty|teen)\b){_SPOKEN_YEAR}"
+)
 _FULL_DATE = "|".join(
     (
         rf"{_CENTURY_YEAR}[-/.](?:\d\d?|{_MONTH})[-/.]\d\d?",  # 1953-02-03
-        rf"{_DAY}[-/.](?:{_DAY}|(?i:[ivx]{{1,4}}))[-/.]{_YEAR}",  # 3/2/53, 3.ii.1953
+        rf"{_DAY}[-/.](?:{_DAY}|[^\W\d]{{1,4}})[-/.]{_YEAR}",  # 3/2/53, 3.ii.1953, 3/fev/1953
         rf"{_DAY}[-/. ]?(?:of )?{_MONTH}[-/., ]{{0,2}}{_YEAR}",  # 03.Feb.1953
         rf"{_MONTH}[ -]{_DAY}[, -]{{1,2}}{_CENTURY_YEAR}",  # February 3, 1953
     )
@@ -27,23 +36,27 @@ _LABELLED_DATE = "|".join(
     (
         _FULL_DATE,
         rf"{_DAY}[-/., ]{{1,3}}[^\W\d]{{1,10}}[-/., ]{{1,3}}{_YEAR}",  # 3 février 1953
-        rf"[a-z-]{{5,14}} of {_MONTH},? {_YEAR}",  # third of February 1953
+        rf"(?:[a-z-]{{5,14}} ){{1,2}}of {_MONTH},? (?:{_YEAR}|{_SPOKEN_YEAR})",  # third of February 1953
+        rf"{_MONTH} (?:[a-z\d-]{{3,14}},? ){{1,3}}(?:{_YEAR}|{_SPOKEN_YEAR})",
         rf"\d\d? ?[-/. ] ?\d\d? ?[-/. ] ?{_YEAR}",
         rf"{_MONTH} \d{{4}}|\d\d?/\d{{4}}|\d{{8}}|\d{{6}}|\d{{4}}",
     )
 )
-_BIRTHS = [rf"\b(?:(?i:{BIRTH_FIELD}|born)|b(?=\. ?\d\d?[-/. ]\w)){FIELD_LINK}(?:the )?(?P<secret>{_LABELLED_DATE})"]
+_BIRTHS = [
+    rf"\b(?:(?i:{BIRTH_FIELD}|born)|b(?=\. ?\d\d?[-/. ]\w)){FIELD_LINK}(?:the )?(?P<secret>{_LABELLED_DATE})",
+    rf"(?P<secret>{_SPOKEN_DATE})",
+]
 
 _ID_LABEL = (
-    r"(?!(?i:ref)\W{1,4}[\d.]{1,5}-[\d.]{1,5}(?![\w-]))"  # not a reference range
+    r"(?!(?i:ref|reference)\W{1,4}[\d.]{1,5}-[\d.]{1,5}(?![\w-]))"  # not a reference range
     rf"(?:ID|(?i:{ID_FIELD}|no(?=\.|:| [A-Z]{{0,4}} ?\d{{4}})|number|"
     r"visit|regn?|dossier|pedigree|encounter|episode|block|slide|hospital|barcode|requisition|case|member|account|"
-    r"histology))"
+    r"histology|record|reference(?! \S*\.\d)))"
 )
 _HIDDEN_PART = r"ending (?:in )?|(?:[Xx*]{2,4}[ -]){1,3}"
 _NOT_ID = rf"(?:{_FULL_DATE}|{_CENTURY_YEAR}|\d\d?-\d\d?)(?![\w/-])"
 _LABELLED_ID = (
-    r"\d{1,3}(?: \d{2,4}\b){1,4}(?: \d\b)?(?<=[\d ]{6})|"  # 318 44 07
+    r"\d{1,3}(?: \d{2,4}\b){1,4}(?: \d\b)?(?<=[\d ]{6})|\d(?:[ -]\d\b){4,15}|"  # 318 44 07, or dictated
     r"(?:[A-Z]{1,5} )?(?=(?:[A-Za-z/.:-]{0,12}\d){3})[A-Za-z\d](?:[A-Za-z\d]|[/.:-](?=\w)){3,40}(?: \d{3,6}\b){0,3}"
 )
 _NATIONAL_ID = "|".join(
@@ -58,6 +71,7 @@ _NATIONAL_ID = "|".join(
     )
 )
 _IDS = [
+    rf"\b(?P<secret>{_SPOKEN}(?:[ ,-]{{1,2}}{_SPOKEN}){{5,20}}|[A-Z](?:-[A-Z]\b){{3,20}})",  # dictated, or spelt out
     r"^(?:PID|NK1|GT1|IN1|PV1)\|(?P<secret>[^\r\n]{1,2000})",  # HL7
     r"(?<![\w@])(?P<secret>(?:https?://|www\.)[^\s<>\"]{3,200}[\w/]|@[A-Za-z]\w{3,30})",
     rf"\b{_ID_LABEL}{FIELD_LINK}(?:{_HIDDEN_PART})?#?(?!{_NOT_ID})(?P<secret>{_LABELLED_ID})(?!\w|{UNIT})",
@@ -73,24 +87,31 @@ _PHONES = [
 
 _DATE = re.compile(rf"(?<![\w./-])(?:{_FULL_DATE})(?![\w/]|[.-]\d|{UNIT})")
 _CODE = re.compile(
-    r"(?<![\w./^-])(?:[A-Z]{1,3}\d\d:(?=\d{4}))?[A-Za-z\d](?:[A-Za-z\d]|[/._-](?=[A-Za-z\d])){5,40}+(?![\w>])"
+    r"(?<![\w./^-])(?:[A-Z]{1,3}\d\d:(?=\d{4}))?[A-Za-z\d](?:[A-Za-z\d]|[/._-](?=[A-Za-z\d])){4,40}+(?![\w>])"
 )
 _CLINICAL_CODE = re.compile(
     "|".join(
         (
             r"(?:[cgpm]\.|rs\d|N[MPGC]_|ENS[GT]|COS[MV]|D\d\d?S\d|[A-Z]{1,2}\d+_[A-Z]?\d+[a-z]).*",  # genetics
+            r"[AC-IK-NP-TVWY]\d{1,4}[AC-IK-NP-TV-Y](?:fs)?",  # a protein's variant
             r"(?:NCT|ISRCTN|PMID).*",
             r"[ycpr]{0,2}T[0-4is]\w?N.*|M-?\d{4}/?\d|T-\d{5}",  # a stage, a morphology, a site
             r"CA-?(?:19[-.]9|15-3|72-4|125)\W.*",
             r"[\d.x/-]+(?:[a-zµ]|Gy|IU|U|[MG]Bq|HU|MG|MM|CM).*",  # a dose or a size
-            r"\d+\.\d+(?:[/-][\d.]+)*|\d{1,6}[/-]\d{1,6}|\d{1,3}(?:[/-]\d{1,3})+",  # decimals, ranges, ratios
+            r"\d+\.\d+(?:[/-][\d.]+)*",  # decimals
+            r"(?:[A-Z]{1,5}\d{1,3}[A-Z]?[/-])+[A-Z]{1,5}\d{1,3}[A-Z]?|(?i:keynote|checkmate)-\d+",  # stains, trials
             rf"(?:{_FULL_DATE})(?:T\d\d|-(?:{_FULL_DATE}))?",
         )
     )
 )
+_RANGE = re.compile(r"\d{1,6}[/-]\d{1,6}|\d{1,3}(?:[/-]\d{1,3})+")
 _NUMBER_AFTER = re.compile(
     r"[ \t/|,;.-]{1,8}(?:[A-Za-z]{2,8}[.:] )?"
     rf"(?P<secret>(?P<prefix>[A-Z]{{1,4}} )?\d{{1,6}}(?: \d{{2,6}}){{0,4}})(?![\w/-]|[.,:]\d| \d|{UNIT})"
+)
+_GROUPED = re.compile(
+    rf"(?P<word>[A-Za-z]{{2,30}})[.:#]{{0,2}} {{1,2}}(?P<secret>\d{{1,4}}(?: \d{{2,5}}){{1,4}})"
+    rf"(?![\w/-]|[.,:]\d| [\d(<>]|{UNIT})"
 )
 _LARGE_RESULT = re.compile(r"(?i)\b(?:platelets?|plts?|wbc|tlc|count|ca.?\d\d|afp|cea|hcg|load|dna|rna|ferritin).*\Z")
 
@@ -105,7 +126,7 @@ def find_numbers(text: str) -> list[Span]:
     labelled = {
         text[start:end] for start, end, label in spans[:MOST_REPEATED] if label == "ID" and 5 <= end - start < 40
     }
-    spans += [*find_secrets(text, "PHONE", _PHONES), *_unlabelled_codes(text)]
+    spans += [*find_secrets(text, "PHONE", _PHONES), *_unlabelled_codes(text), *_grouped_numbers(text)]
     spans += _unlabelled_births(text, spans)
     return spans + find_secrets(text, "ID", (rf"\b(?P<secret>{re.escape(number)})\b(?!{UNIT})" for number in labelled))
 
@@ -122,22 +143,45 @@ def numbers_after(text: str, found: Iterable[Span]) -> Iterator[Span]:
             yield Span(*match.span("secret"), "ID")
 
 
+def is_clinical_code(code: str, *, ranges: bool = True) -> bool:
+    """Tell whether a code has the shape of a date, a dose, a stage or a variant, or of a range or a ratio."""
+    return bool(_CLINICAL_CODE.fullmatch(code) or (ranges and _RANGE.fullmatch(code)))
+
+
 def _unlabelled_codes(text: str) -> Iterator[Span]:
-    """A code with letters needs five digits. A plain number needs six, and must not look like a result."""
+    """A code with capitals needs four digits. A plain number needs five, and must not look like a result."""
     for match in _CODE.finditer(text):
         code = match[0]
-        needed = 5 if any(map(str.isupper, code)) else 6
+        needed = 4 if any(map(str.isupper, code)) else 5
         before, after = text[max(0, match.start() - 40) : match.start()], text[match.end() : match.end() + 12]
         is_result = re.match(UNIT, after) or (len(code) < 8 and (code.endswith("000") or _LARGE_RESULT.search(before)))
-        is_number = re.search(r"\d{3}", code) and sum(map(str.isdigit, code)) >= needed
-        is_clinical = _CLINICAL_CODE.fullmatch(code) and not _is_serial_pair(code, after)
+        if len(code) == 5 and code.isdigit():  # as long as many a result, in a table's cell or after its test
+            word = re.search(r"([A-Za-z]+)\W{1,3}$", before)
+            is_result = (
+                is_result
+                or re.search(r"[\t|]\s*$|\S[,;]$|  $", before)
+                or (word and look_up(word[1]).clinical)
+                or analyte_names().search(before)
+            )
+        is_number = sum(map(str.isdigit, code)) >= needed + (not re.search(r"\d{3}", code)) * 2
+        is_clinical = is_clinical_code(code) and not _is_serial_pair(code, after)
         if is_number and not (is_result and code.isdigit()) and not is_clinical:
             yield Span(*match.span(), "ID")
 
 
+def _grouped_numbers(text: str) -> Iterator[Span]:
+    """Find seven digits or more in groups, as in "Folder 148 226 903". Those after a test's name are its results."""
+    for match in _GROUPED.finditer(text):
+        groups, before = match["secret"].split(), text[max(0, match.start() - 30) : match.end("word")]
+        is_series = max(map(int, groups)) < 2 * min(map(int, groups)) and len(groups) > 2
+        is_result = look_up(match["word"]).clinical or analyte_names().search(before.rpartition("\n")[2])
+        if len("".join(groups)) >= 7 and not (is_series or is_result or re.search(_CENTURY_YEAR, match["secret"])):
+            yield Span(*match.span("secret"), "ID")
+
+
 def _is_serial_pair(code: str, after: str) -> bool:
     """Such as "7781-22" or "240918-00473", which is no range, no pair of years and no round dose."""
-    pair = re.fullmatch(rf"(?!{_CENTURY_YEAR}\W)(\d+)[-/](\d+)", code)
+    pair = re.fullmatch(rf"(?!{_CENTURY_YEAR}\W(?:\d\d|{_CENTURY_YEAR})$)(\d+)[-/](\d+)", code)
     if not pair or re.match(UNIT, after) or all(part.endswith("0") for part in pair.groups()):
         return False
     first, second = pair.groups()

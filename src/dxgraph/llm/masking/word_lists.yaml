@@ -85,15 +85,15 @@ terms: >
 eponym_nouns: >
   anastomosis assay bag balloon bodies body canal capsule category catheter cell cells class clip complex complexes cyst
   deposit deposits disease drain dressing driver duct equation exercises fetoprotein flap forceps formula gland glands
-  grade grading guideline guidelines hernia incision index lesion lesions level ligament line lines mesh method needle
+  grade grading guideline guidelines hernia incision index inventory lesion lesions level ligament line lines mesh method needle
   node nodes nodule nodules operation panel pattern phenotype pit plexus polyp polyps port position prep procedure
-  protocol pump reconstruction regimen regression repair response retractor ring risk scale score scoring sequencing
+  protocol pump questionnaire reconstruction regimen regression repair response retractor ring rings risk rods scale score scoring sequencing
   sinus sinuses smear smears snare solution space stage staging stain stapler stent suture system tear technique test
-  trial tube tumor tumour type ulcer
+  trial tube tumor tumour type ulcer valve
 
 # These show an eponym even after "'s". "Margaret's disease" does not.
 possessive_eponym_nouns: >
-  classification criteria diverticulum esophagus fascia lymphoma maneuver manoeuvre oesophagus palsy pouch sarcoma sign
+  angina classification criteria diverticulum esophagus fascia lymphoma maneuver manoeuvre oesophagus palsy pouch sarcoma sign
   solution syndrome thyroiditis triad
 
 # These show an eponym only after a listed one, as in "Crohn's disease".
@@ -102,7 +102,7 @@ listed_eponym_nouns: >
 
 # As in "pouch of Douglas".
 nouns_before_of: >
-  ampulla angle canal cell cells crypt crypts duct foramen islet islets ligament node pouch space sphincter triangle
+  ampulla angle canal cell cells circle crypt crypts duct foramen islet islets ligament node pouch space sphincter triangle
 
 particles: >
   abu al ap bin bint binte binti bte da das de del della den der di dos du el ibn la le ni ter ui van von y
@@ -115,22 +115,22 @@ relatives: >
 
 roles: >
   anaesthetist anes anesthetist assist assistant attendant attender attending author clinician cns consultant contact
-  cosigned counsellor cytologist dietician dietitian endoscopist fellow gp midwife np nurse oncologist operator
-  pathologist patient pcp pharmacist physician physio provider pt radiographer radiologist reg registrar resident rn
+  cosigned counsellor cytologist dietician dietitian emt endoscopist fellow gp midwife np nurse oncologist operator
+  paramedic pathologist patient pcp pharmacist physician physio provider pt radiographer radiologist reg registrar resident rn
   secretary sho sonographer spr surgeon technician technologist witness worker
 
 introductions: >
-  attn called cc client dear dr emailed hello hi informed miss mr mrs ms name named nee notified née phoned prefers prof
+  attn called cc client dear doctor dr emailed hello hi informed miss mr mrs ms name named nee notified née phoned prefers prof
   rang re signature signed sr ta thx told updated
 
 # And after any of these with "by".
 done_by: >
-  accompanied authorised authorized checked dictated performed referred reported requested reviewed seen signed typed
+  accompanied authorised authorized checked consented dictated performed referred reported requested reviewed seen signed typed
   verified
 
 # Written in capitals before a name, as a title is.
 posts: >
-  cna cns crna fy gp np pa rd rn sho sw
+  acp anp cna cns crna fy gp hca imt lpn np pa pgy rd rn sho sw
 
 person_verbs: >
   agrees asked asks attended attends came declined declines denies feels felt goes hopes knows lives manages prefers
@@ -154,12 +154,11 @@ phone_labels: >
 # These end an address that starts with a house number.
 streets: >
   ave avenue blvd boulevard chase circle circuit close colony cottage cottages court cres crescent croft drive drove end
-  esplanade farm fold gardens gate green grove heights highway hill house hwy lane ln marg meadow meadows mews nagar
-  parade park parkway pkwy place quay rd rise road row salai sarani square st street terrace trail vale view walk way
+  esplanade farm fold gardens gate green grove heights highway hill house hwy lane ln loop marg meadow meadows mews nagar
+  parade park parkway pike pkwy place quay rd rise road row salai sarani square st street terrace trail vale view walk way
   wharf wynd
 
 # These end one that has none.
 buildings: >
-  apartments avenue barn city colony cottage county
-  enclave farm house infirmary lodge manor nagar rectory residency road street
-  towers vicarage
+  apartments avenue barn city colony cottage county crescent enclave farm gardens house infirmary lodge manor mews
+  nagar rectory residency road street terrace towers vicarage

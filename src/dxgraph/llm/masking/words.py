@@ -131,8 +131,9 @@ class Word:
 
     @property
     def follows_post(self) -> bool:
-        """As in "NP Goldsmith"."""
-        return bool(self.previous and self.previous.text.isupper() and self.previous.folded in word_lists()["posts"])
+        """As in "NP Goldsmith" and "FY1 Okonjo"."""
+        post = re.search(r"\b([A-Z]{2,4})-?\d? $", self.before)
+        return bool(post and post[1].lower() in word_lists()["posts"])
 
     @property
     def precedes_person_verb(self) -> bool:
