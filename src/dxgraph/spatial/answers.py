@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -29,6 +30,7 @@ from dxgraph.tools.declarations import Unusable
 IN_THE_IMAGE: tuple[tuple[str, str], ...] = (("left", "right"), ("above", "below"))
 IN_THE_PATIENT = (("patient_left", "patient_right"), ("anterior", "posterior"), ("superior", "inferior"))
 ENCLOSED, OUTSIDE = 0.9, 0.5
+LONGEST_HEADLINE = 6  # structures
 # A structure is called absent for its body level only if it cannot lie within this many centimetres of it.
 FAR_FROM_LEVEL_CM = 4
 _OTHER_SIDE: dict[Bound | None, Bound] = {">=": "<=", "<=": ">="}
@@ -146,8 +148,9 @@ class Verifier:
             answer, value=holds, fact=f"the {first} is {'not ' * (not holds)}{RELATIONS[relation]} the {second}"
         )
 
+    @cached_property
     def visible(self) -> list[str]:
-        """Return the classes that are surely there, largest first."""
+        """The classes that are surely there, largest first."""
         rival, least = self.located.rival, self.localiser.visible_from
         sure = [name for name, confidence in self.located.confidences.items() if confidence >= least]
         agreed = [name for name in sure if not rival or rival.confidences.get(name, 0) >= SURE]
@@ -157,15 +160,20 @@ class Verifier:
         return region.confidence >= self.localiser.visible_from
 
     def _list(self) -> Answer:
-        if not (labels := [label_of(name) for name in self.visible()]):
+        if not (labels := [label_of(name) for name in self.visible]):
             return Answer(None, "No structure was found with confidence.", "not_found")
-        workings = [f"The level is the {self.located.level}."] if self.located.level else []
+        workings = (
+            [f"The level is the {self.located.level}."] if self.located.level and not self.study.is_volume else []
+        )
         if not self.located.exact:
             workings.append("Only what the model is sure of is listed, so other structures may be there too.")
         if not self.located.sides_known:
             workings.append("The image does not show the patient's left, so no side is named.")
             labels = list(dict.fromkeys(label.removeprefix("left ").removeprefix("right ") for label in labels))
-        return Answer(", ".join(labels), f"visible: {', '.join(labels)}", workings=workings)
+        listed = ", ".join(labels)
+        if len(labels) > LONGEST_HEADLINE:
+            return Answer(listed, f"{len(labels)} structures are visible", workings=[f"Visible: {listed}.", *workings])
+        return Answer(listed, f"visible: {listed}", workings=workings)
 
     def _presence(self, name: str) -> Answer:
         region, label, source = self.located.region(name), label_of(name), self.localiser.name

@@ -1,5 +1,6 @@
 """What an answer rests on: a finding for each structure, the figures, and the caveats."""
 
+from itertools import islice
 from typing import Any
 
 from dxgraph.core.evidence import Evidence, Figure, Notice
@@ -21,7 +22,7 @@ MOST_DRAWN = 10
 def asked_about(verifier: Verifier, query: Query) -> list[str]:
     """Return the structures that a query is about. A pair counts as its two members, unless their total is measured."""
     if query.pathway == "list":
-        return verifier.visible()
+        return verifier.visible
     is_total = query.measure in ("size", "volume", "area", "hu", *BETWEEN)
     members = {name: () if is_total else ontology().structures[name].members for name in query.names}
     return list(dict.fromkeys(member for name in query.names for member in members[name] or (name,)))
@@ -29,14 +30,13 @@ def asked_about(verifier: Verifier, query: Query) -> list[str]:
 
 def findings_of(ctx: ToolContext, verifier: Verifier, query: Query, answer: Answer) -> list[Finding]:
     study, located, names = verifier.study, verifier.located, asked_about(verifier, query)
-    regions = {name: located.region(name) for name in names}
     path = None
-    if verifier.localiser.outlines and any(regions.values()):
+    if verifier.localiser.outlines and any(map(located.region, names)):
         path = ctx.store.put_mask("structures", study.unstacked(located.labels(study.shape, names)), study.scan)
     findings = []
-    for name, region in regions.items():
+    for name in names:
         finding = Finding(name=name, label=label_of(name).capitalize(), status="not_assessed", reason="Not found.")
-        if region:
+        if region := located.region(name):
             finding.status, finding.value, finding.reason = "measured", True, None
             finding.details = _place(verifier, region)
             ids = [ontology().ids[part] for part in ontology().structures[name].parts]
@@ -47,7 +47,7 @@ def findings_of(ctx: ToolContext, verifier: Verifier, query: Query, answer: Answ
             finding.status, finding.value, finding.reason = "measured", False, None
         findings.append(finding)
     for key, amount in answer.amounts.items():
-        if key not in regions:
+        if key not in names:
             evidence = [item for finding in findings for item in finding.evidence]
             findings.append(
                 Finding(name=key, label=measure_label(key).capitalize(), status="measured", evidence=evidence)
@@ -74,11 +74,15 @@ def _place(verifier: Verifier, region: Region) -> dict[str, Any]:
 
 
 def figures_of(ctx: ToolContext, verifier: Verifier, query: Query, answer: Answer) -> list[Figure]:
-    study, names = verifier.study, asked_about(verifier, query)[:MOST_DRAWN]
-    regions = {label_of(name).capitalize(): region for name in names if (region := verifier.located.region(name))}
-    rulers = [(str(amount), amount.ends) for amount in answer.amounts.values() if amount.ends is not None]
+    study, names = verifier.study, asked_about(verifier, query)
+    found = ((label_of(name).capitalize(), region) for name in names if (region := verifier.located.region(name)))
     if query.pathway == "list":
-        return [draw_slice(ctx, study, regions, study.shape[0] // 2, centres=False)]
+        middle = study.shape[0] // 2
+        shown = ((label, region.on_slice(middle)) for label, region in found)
+        drawn = dict(islice(((label, part) for label, part in shown if part), MOST_DRAWN))
+        return [draw_slice(ctx, study, drawn, middle, centres=False)]
+    regions = dict(islice(found, MOST_DRAWN))
+    rulers = [(str(amount), amount.ends) for amount in answer.amounts.values() if amount.ends is not None]
     if any(abs(ends[0, 0] - ends[1, 0]) >= 1 for _, ends in rulers):
         return [draw_coronal(ctx, study, regions, rulers, "slice")]
     level = [round(ends[0, 0]) for _, ends in rulers]

@@ -34,8 +34,8 @@ def localise(state: State, runtime: Runtime[Context]) -> State:
         except Unusable as fault:
             entry.status, entry.reason, entry.details = "unusable", fault.reason, {"code": fault.code}
             return {"stop": Stop(code=fault.code, reason=fault.reason), "trace": [entry]}
-        regions = {name: verifier.located.region(name) for name in asked_about(verifier, query)}
-        centres = {name: region and region.centre[:0:-1].round(2).tolist() for name, region in regions.items()}
+        regions = ((name, verifier.located.region(name)) for name in asked_about(verifier, query))
+        centres = {name: region and region.centre[:0:-1].round(2).tolist() for name, region in regions}
         entry.details = {"centres": centres, "sides_known": verifier.located.sides_known, "reused": reused}  # type: ignore[dict-item]
     return {"trace": [entry]}
 

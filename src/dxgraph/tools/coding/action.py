@@ -53,6 +53,6 @@ def calculate(ctx: ToolContext, subject: Outcome, *, formula: str, of: dict[str,
         bound=bound,
         error=max(value - low, high - value) or None,
         estimate=any(operand.estimate for operand in operands.values()),
-        note=f"Calculated as {parsed}." + (f" It is a bound, as only that is known for {bounded}." if bound else ""),
+        note="Calculated by a formula in the plan" + (", from a value that is only a bound." if bound else "."),
         evidence=[Evidence(kind="code", quote=str(parsed))],
     )

@@ -36,6 +36,12 @@ class Region:
         start, masks = on_one_grid(regions)
         return cls(start, np.logical_or.reduce(masks), max(region.confidence for region in regions))
 
+    def on_slice(self, index: int) -> "Region | None":
+        """Return the part that lies on one slice of the stack."""
+        if not self.start[0] <= index < self.stop[0] or not (plane := self.mask[index - self.start[0]]).any():
+            return None
+        return Region.of(plane[None], self.confidence, (index, *self.start[1:]))
+
     @property
     def is_sure(self) -> bool:
         return self.confidence >= SURE
@@ -60,15 +66,19 @@ class Region:
 
 
 class LabelImage(Mapping[str, Region]):
-    """The structures of a label image, by name. Each is cut out when it is asked for, as together they are large."""
+    """The structures of a label image, by name. Each is cut out when it is asked for, as together they are large.
 
-    def __init__(self, labels: np.ndarray, confidences: Mapping[str, float] | None = None) -> None:
-        places, ids = dict(enumerate(ndimage.find_objects(labels), 1)), ontology().ids
+    Where each run of `slab` slices is known to be alike, only the first is searched.
+    """
+
+    def __init__(self, labels: np.ndarray, confidences: Mapping[str, float] | None = None, slab: int = 1) -> None:
+        places, ids = dict(enumerate(ndimage.find_objects(labels[::slab]), 1)), ontology().ids
         confidence = {name: (confidences or {}).get(name, 1.0) for name, label in ids.items() if places.get(label)}
 
         @lru_cache(KEPT_REGIONS)
         def region(name: str) -> Region:
-            sureness, place = confidence[name], places[ids[name]]
+            sureness, (slabs, *plane) = confidence[name], places[ids[name]]
+            place = (slice(slab * slabs.start, slab * slabs.stop), *plane)
             return Region(np.array([span.start for span in place]), labels[place] == ids[name], sureness)
 
         self.labels, self.confidences, self._region = labels, confidence, region

@@ -45,6 +45,8 @@ def segment_ct(
     located, _ = locate_once(localiser, study)
     stored, standings = located.labels(study.shape), localiser.standings()
     path = ctx.store.put_mask(CT_STRUCTURES.name, study.unstacked(stored), ct)
+    if isinstance(located.regions, LabelImage):  # which spares `measure_ct` a search of the mask
+        ctx.store.remember(("ct regions", path), lambda: located.regions)
     details: dict[str, Any] = {name: getattr(located, name) for name in _KEPT}
     details["sides_known"] = located.sides_known and not located.rival
     details["doubts"] = {name: standings[name].doubt for name in located.covers or standings}

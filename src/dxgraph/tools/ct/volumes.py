@@ -62,7 +62,7 @@ def segment_volume(
     _remove_strays(labels[::step], max(1, int(STRAY_GRID_MM / study.spacing[1:].max())) if study.scaled else 1)
     for first in firsts:
         labels[first + 1 : first + step] = labels[first]
-    return LabelImage(labels, peaks), levels
+    return LabelImage(labels, peaks, step), levels
 
 
 def _slabs(
