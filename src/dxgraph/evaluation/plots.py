@@ -1,7 +1,6 @@
 """The plots of a scored sample: ROC and calibration, agreement, or Dice."""
 
 import numpy as np
-from sklearn.metrics import roc_curve
 
 from dxgraph.evaluation.metrics import risk_bins
 from dxgraph.evaluation.scores import Sample, Score
@@ -24,12 +23,20 @@ def plots_of(sample: Sample, score: Score) -> dict[str, Plot]:
     return {"dice": Plot("Dice of each segmentation, worst first", "% of segmentations", "Dice", [dots])}
 
 
+def roc_corners(truth: np.ndarray, rank: np.ndarray) -> np.ndarray:
+    """Return a ROC curve's false and true positive rates. Importing scikit-learn's would double `eval`'s time."""
+    levels = np.unique(-rank, return_inverse=True)[1]
+    steps = np.stack([np.bincount(levels, truth == 0), np.bincount(levels, truth != 0)])
+    turns = np.append(np.diff(steps).any(axis=0), True)
+    return np.pad(steps.cumsum(axis=1)[:, turns] / steps.sum(axis=1, keepdims=True), ((0, 0), (1, 0)))
+
+
 def _ranking_plots(sample: Sample, score: Score) -> dict[str, Plot]:
     ranked = sample.where(lambda pair: pair.rank is not None)
     truth, rank = ranked.column("truth"), ranked.column("rank")
     if len(set(truth)) < 2:
         return {}
-    roc = [DIAGONAL, Series(_points(*roc_curve(truth, rank)[:2]))]
+    roc = [DIAGONAL, Series(_points(*roc_corners(truth, rank)))]
     specificity, sensitivity = (score.metrics[f"decided_{name}"].value for name in ("specificity", "sensitivity"))
     if specificity is not None and sensitivity is not None:
         roc.append(Series([(1 - specificity, sensitivity)], style="dots"))

@@ -12,6 +12,7 @@ from typing import Any
 from dxgraph.core.case import Case
 from dxgraph.core.errors import MissingExtraError, SetupError
 from dxgraph.core.result import Result
+from dxgraph.runs.local import ONE_HEAP
 from dxgraph.runs.scheduler import WorkerLostError
 
 try:
@@ -52,7 +53,8 @@ class _Actor:
 class RayWorker:
     def __init__(self, assignment: bytes, threads: int) -> None:
         self._assignment = assignment
-        self._actor = ray.remote(num_cpus=threads, scheduling_strategy="SPREAD")(_Actor).remote()
+        options = {"num_cpus": threads, "scheduling_strategy": "SPREAD", "runtime_env": {"env_vars": ONE_HEAP}}
+        self._actor = ray.remote(**options)(_Actor).remote()
 
     def start(self) -> Future[Any]:
         return _watch(self._actor.set_up.remote(self._assignment, Path.cwd()))
