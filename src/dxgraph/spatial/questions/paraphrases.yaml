@@ -20,7 +20,9 @@ requests:
   '^(ORGAN) STRIKES , ([^{]*?) its (MEASURE[^{]*)$': '\2 \1 \3'
   '^should (?:i |we )?(?=.*(?:impression|conclusion|mention|diagnose|call))(\S+)': '\1'
   '^(?:(?:can|could|would|will) you(?: please| mind)?|mind) (?!predict|project|extrapolat|halv|doubl|reduc|compar|normali|index|correct|adjust)[a-z]+ (the (?:ORGAN(?: s)? )?MEASURE)(?! ORGAN)': 'what is \1'
+  '(?:like|as) it should(?: be)?$|y n$': ''
 abbreviations:
+  'left , s (ratio|difference)': 'liver to spleen \1'
   'wnl': 'within normal limits'
   'tkv': 'total kidney volume'
   'hepato ?splenic': 'liver to spleen'
@@ -37,6 +39,8 @@ contents:
   'how full': 'what volume'
   'how (?:well |strongly )?(?:opacified|enhanced)(?=.*<h)': 'how dense'
 axes:
+  '(?:axial|transaxial|in plane) \[(?:dimension|length)\]': 'diameter'
+  '(\[(?:width|extent|diameter)\]) (?:left right|right left)': 'transverse \1'
   '(?:from )?ITS(?:upper|superior) pole to ITS(?:lower|inferior) pole': 'pole to pole'
   '(?:from )?ITS(?:TOP)END (?:down )?to ITS(?:BOTTOM)END': 'craniocaudal'
   '(?:from )?ITS(?:anterior|front)END to ITS(?:posterior|back)END': 'anteroposterior'
@@ -45,6 +49,9 @@ axes:
   'sagittal (\[(?:diameter|depth)\])': 'anteroposterior \1'
   'coronal (\[width\])': 'transverse \1'
 greatest:
+  'peak(?= \[(?:diameter|calibre|caliber|width|area)\])': 'maximum'
+  'how much (\{[^}]*\})(?: is there)?(?=.*<(?:ml|cc|litres?)>)': 'what volume of \1'
+  '^how many (<[^>]*>) (?:is there |are there |lie )?between': 'gap in \1 between'
   '(?:on|at) the (?:slice|image|level) (?:where|on which|in which) (ORGAN) is (?:at its )?(?:biggest|largest|widest) ,(.*) its? (.*)': '\2 \1 \3'
   '(?:on|at) the (?:slice|image|level) (?:where|on which|in which) it is (?:at its )?(?:biggest|largest|widest)': ''
   '(MEASURE(?: that)? ORGAN) (?:reaches|attains|achieves)(?!.*\d)': '\1'
@@ -61,6 +68,7 @@ pairs:
   'which side has the (larger|bigger|smaller|longer|shorter|denser|higher|lower|wider) (\{[^}]*\})': 'which \2 is \1'
   'the (larger|bigger|smaller|longer|shorter|denser|higher|lower|wider) (?:one )?of the (?:two|pair)$': '\1 than the other one'
   '^(which .*) than the other one': '\1'
+  '^(?:which is )?(?:the )?(larger|bigger|smaller|longer|shorter|denser|wider) (\{[^}]*\})(?: , (?:the )?SIDE or (?:the )?SIDE)?$': 'which \2 is \1'
   '(?:the )?dominant(?: one)?(?=.*\[volume\])': 'larger'
 shares:
   'what (?:share|proportion|fraction|percentage|percent) of (?:the )?(?:total|combined) \{(?:total )?(?:kidney|renal)\} (MEASURE) is on the (SIDE)': '\2 kidney as a percentage of the kidneys \1'
@@ -84,6 +92,9 @@ multiples:
   '^is (ORGAN) ([\d.]+ times)': 'is \1 at least \2'
   '^is (ORGAN) (BOUND) ([\d.]+) times the (MEASURE) of (ORGAN)$': 'is the \4 ratio of \1 to \5 \2 \3'
 differences:
+  '^how do (ORGAN(?: and ORGAN)?) compare (?:in|by|for|on) (MEASURE)': 'difference in \2 between \1'
+  '^how does (ORGAN)(?: s)? (MEASURE) compare (?:with|to) (?:that of )?(ORGAN)(?: s| \2)?$': '\1 minus \3 \2'
+  '(\[(?:density|volume|size)\]) \[gap\]': '\1 difference'
   '(?:by )?how many (<[^>]*>) (?:below|under|lower than|less than) (ORGAN) is (ORGAN)': '\2 minus \3 in \1'
   '(?:by )?how many (<[^>]*>) (?:above|over|higher than|more than) (ORGAN) is (ORGAN)': '\3 minus \2 in \1'
 limits:

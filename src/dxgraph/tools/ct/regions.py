@@ -10,7 +10,7 @@ from scipy import ndimage
 from dxgraph.tools.ct.anatomy.ontology import ontology
 
 SURE = 0.5
-KEPT_REGIONS = 4
+KEPT_REGIONS = 2
 BODY_PARTS = {"chest": (9, 99), "abdomen": (-11, 9), "pelvis": (-99, -11)}
 
 

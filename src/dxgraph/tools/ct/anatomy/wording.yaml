@@ -25,6 +25,7 @@ relation:
   patient_right: patient's right, patients right, patient right, anatomical right, anatomic right, body's right
   touching: >-
     touch, touches, touching, contact, contacts, contacting, abut, abuts, abutting, adjacent, adjoin, adjoins,
+    up against, pressed against, lie against, lies against,
     adjoining, border, borders, bordering, contiguous, share a border, shares a border, share a boundary, meet, meets
   inside: >-
     inside, within, contained, enclosed, surrounded, encased, embedded, contained within, contained inside, enclosed
@@ -77,13 +78,15 @@ measure:
   hu: how bright, brightness, muscle attenuation, muscle density, hu gap, attenuation gap, attenuation, attenuations,
     attenuate, attenuates, densities, density, radiodensity, how dense, ct number, ct
     value, intensity
-  extents: three orthogonal measurements, orthogonal dimensions, dimensions, three dimensions, 3 dimensions, three
+  extents: measurements, three orthogonal measurements, orthogonal dimensions, dimensions, three dimensions, 3
+    dimensions, three
     planes, all three planes, three axes, all three dimensions, three directions, all three directions, all three axes,
     each axis, each plane, 3 planes, 3 axes, three measurements, three diameters
   size: size, sized, how big, how large, how small
   distance: distance, how far, how distant, separation, far apart, apart, separate, separates
   gap: >-
-    shortest gap, smallest gap, minimum gap, narrowest gap, closest gap, least distance, nearest distance,
+    min distance, min gap, shortest gap, smallest gap, minimum gap, narrowest gap, closest gap, least distance, nearest
+    distance,
     gap, how close, how near, closest approach, at their closest, shortest distance, minimum distance, minimal distance,
     smallest
     distance, closest distance, clearance, edge to
@@ -124,7 +127,7 @@ presence:
     observable, discernible,
     evident,
     recognisable, recognizable, apparent, contained in this, pictured, in view, in this, in the image, in the picture,
-    in the slice, in the scan, in the ct, on this, make out, field of view, within the field of view, slice pass
+    in the slice, in the scan, in the ct, on this, make out, fov, field of view, within the field of view, slice pass
     through, slice passes through, slice cut through, cut through
   whole: cut off, truncated, clipped
   absent: absent, absence, missing, invisible, lack, lacks, lacking, out of view
@@ -174,7 +177,8 @@ other: {"": "lesion, lesions, tumour, tumor, mass, cyst, cysts, nodule, nodules,
   vein, veins, vena, cava, duct, lobe, segment, pole, hilum, head, tail, neck, body, tip, dome, wall, lumen, fundus,
   cortex, pelvis, capsule, flexure, arch, root, valve, ventricle, atrium, appendix, ureter, urethra, uterus, ovary,
   cervix, rectum, cecum, caecum, sigmoid, diaphragm, bowel, intestine, muscle, bone, gland, gluteus, iliac, iliacus,
-  thymus, bronchus, pleura, breast, testis, disc, mesentery, omentum, ascending, accessory, remnant, graft, portion, caudate, bifurcation,
+  thymus, bronchus, pleura, breast, testis, disc, mesentery, omentum, ascending, accessory, remnant, graft, portion,
+  caudate, bifurcation,
   color, colour"}
 filler: {"": "of, to, in, on, at, by, with, from, for, as, and, between, it, its, s, be, being, been, i, i'd, i'm, me,
   we, us, you, your, please, kindly, thanks, thank, hi, hello, ok, okay, so, now, then, here, just, really, actually,
@@ -205,5 +209,6 @@ filler: {"": "of, to, in, on, at, by, with, from, for, as, and, between, it, its
   physical, straight, line, euclidean, horizontally, vertically, up to, occupy, occupies, cover, covers, take up, takes
   up, show up, shows up, make, makes, inside this, within this, within the image, within the slice, within the scan,
   big, large, wide, across, sign, signs, evidence, work up, workup, follow up, right now, along, axis, holding, gets,
-  any idea, curious, wise, reading, come in at, he, she, him, this phase, thx, asap, outer wall,
+  any idea, sort of, kind of, coming out, coming in, getting, these days, some, throw,
+  curious, wise, reading, come in at, he, she, him, this phase, thx, asap, outer wall,
   at present, at the moment, these images, on average, in total, all told, altogether"}
