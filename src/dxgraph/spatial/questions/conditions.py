@@ -17,6 +17,7 @@ _ASKING = {
     *("demonstrates", "demonstrated", "qualify", "qualifies", "count", "counts", "call", "considered", "got", "pt"),
     *("too", "whole", "overall", "support", "supports", "reflect", "imply", "suspicious", "abnormally"),
     *("pathologically", "diagnostic", "keeping", "compatible", "comment", "query", "screen", "truly", "genuinely"),
+    *("point", "points", "pointing", "signify", "amount", "amounts", "constitute", "represent", "raise", "concern"),
     *("impression", "conclusion", "mention", "mentioning", "worth", "dealing", "looking", "diagnose", "label"),
     *("radiograph", "film", "xray", "x", "ray", "cxr", "chest", "abdomen", "imaging", "radiological", "within"),
 }

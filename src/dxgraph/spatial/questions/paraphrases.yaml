@@ -12,6 +12,7 @@ parts:
   BOTTOM: 'tip|bottom|lower|inferior|caudal'
   BOUND: 'at least|at most|more than|less than|greater than|over|under|above|below'
   STRIKES: '(?:is|looks|seems|appears)(?: (?!(?:an?|the|of|with|by) )[a-z]+){1,3}'
+  SHARE: 'share|proportion|fraction|percentage|percent'
   IMAGES: '(?:the|this) (?:scan|study|ct|series|acquisition|volume|coverage|\[volume\])'
 requests:
   '^[^{[<]*? (?:asking|asks|asked|wondering|wants? to know|needs? to know|would like to know) (\[?(?:what|how|whether|if|which)\S*)': '\1'
@@ -22,6 +23,7 @@ requests:
   '^(?:(?:can|could|would|will) you(?: please| mind)?|mind) (?!predict|project|extrapolat|halv|doubl|reduc|compar|normali|index|correct|adjust)[a-z]+ (the (?:ORGAN(?: s)? )?MEASURE)(?! ORGAN)': 'what is \1'
   '(?:like|as) it should(?: be)?$|y n$': ''
 abbreviations:
+  '(?:x x|by by)$': 'in three dimensions'
   'left , s (ratio|difference)': 'liver to spleen \1'
   'wnl': 'within normal limits'
   'tkv': 'total kidney volume'
@@ -49,7 +51,7 @@ axes:
   'sagittal (\[(?:diameter|depth)\])': 'anteroposterior \1'
   'coronal (\[width\])': 'transverse \1'
 greatest:
-  'peak(?= \[(?:diameter|calibre|caliber|width|area)\])': 'maximum'
+  'peak(?=(?: axial)? \[(?:diameter|calibre|caliber|width|area|cross section[a-z ]*)\])': 'maximum'
   'how much (\{[^}]*\})(?: is there)?(?=.*<(?:ml|cc|litres?)>)': 'what volume of \1'
   '^how many (<[^>]*>) (?:is there |are there |lie )?between': 'gap in \1 between'
   '(?:on|at) the (?:slice|image|level) (?:where|on which|in which) (ORGAN) is (?:at its )?(?:biggest|largest|widest) ,(.*) its? (.*)': '\2 \1 \3'
@@ -58,7 +60,12 @@ greatest:
   "(what's|what is) the widest (ORGAN) (?:gets|measures|is)": '\1 the diameter of \2'
   'how much (?:space|room) does (ORGAN) (?:take up|occupy)': 'what is the volume of \1'
   'how much (?:space|room) (?:is there )?between': 'what is the gap between'
+more_and_less:
+  'more (\[(?:volume|area|length|attenuation|density)\])': 'greater \1'
+  'less (\[(?:volume|area|length|attenuation|density)\])': 'smaller \1'
+  'how many (<h[^>]*>) \[apart\] (?:are|is)': 'what is the absolute difference in \1 between'
 pairs:
+  '(\{total [^}]*\}.*) , (?:SIDE) (?:plus |and )?(?:SIDE)$': '\1'
   '(ratio of (?:the )?)?(SIDE) to (?:the )?\{(SIDE) ([^}]*)\}(?(1)|(?=.* ratio))': '\1\2 \4 to \3 \4'
   '(SIDE) (?:over|divided by) \{(SIDE) ([^}]*)\}': '\1 \3 divided by \2 \3'
   '(SIDE) (minus|plus) \{(SIDE) ([^}]*)\}': '\1 \4 \2 \3 \4'
@@ -71,12 +78,14 @@ pairs:
   '^(?:which is )?(?:the )?(larger|bigger|smaller|longer|shorter|denser|wider) (\{[^}]*\})(?: , (?:the )?SIDE or (?:the )?SIDE)?$': 'which \2 is \1'
   '(?:the )?dominant(?: one)?(?=.*\[volume\])': 'larger'
 shares:
-  'what (?:share|proportion|fraction|percentage|percent) of (?:the )?(?:total|combined) \{(?:total )?(?:kidney|renal)\} (MEASURE) is on the (SIDE)': '\2 kidney as a percentage of the kidneys \1'
-  'what (?:share|proportion|fraction|percentage|percent) of (?:the )?(?:(?:total|combined) \{(?:kidney|renal)\}|\{total kidney\}) (MEASURE) (?:is|does|comes from) (ORGAN)(?: (?:make up|contribute|represent|account for))?$': '\2 as a percentage of the kidneys \1'
-  '(ORGAN) (?:makes up|is|contributes|represents|accounts for) what (?:share|proportion|fraction|percentage|percent) of': '\1 as a percentage of'
-  'percentage of (?:the )?(?:total|combined) \{(?:kidney|renal)\}': 'percentage of the kidneys'
+  '(?:total|combined) \{(?:kidney|renal)\}': 'total kidney'
+  'combined \{lung\}': 'total lung'
+  'what SHARE of (?:the )?\{(total (\w+))\} (MEASURE) is on the (SIDE)': '\4 \2 as a percentage of \1 \3'
+  'what SHARE of (?:the )?(\{total \w+\} MEASURE) (?:is|does|comes from) (ORGAN)(?: (?:make up|contribute|represent))?(?: , (?:in|as a) percent\w*)?$': '\2 as a percentage of \1'
+  '(ORGAN) (?:makes up|is|contributes|represents|accounts for) what SHARE of': '\1 as a percentage of'
   'as a proportion of': 'as a fraction of'
 multiples:
+  'how many times (?:would|does|could|can) (ORGAN) (?:fit|go) (?:in|into|inside) (ORGAN)(?: by \[volume\])?$': '\2 divided by \1 in volume'
   '(?:twice|double)(?= (?:as|the|that) )': '2 times'
   'triple(?= the )': '3 times'
   'two times': '2 times'
@@ -114,4 +123,4 @@ conditions:
   '^can (?:we|you|i) (?:rule out|exclude)': 'is there no'
   '(?:ok|okay|safe|fair|can i|may i|should i|would you|can we) (?:to )?(?:dictate|report|describe|call|consider) (ORGAN)(?: as)?': 'is \1'
   'non (aneurysmal|enlarged|dilated|fatty|steatotic)': 'not \1'
-  'unremarkable(?= in \[(?:size|calibre|caliber)\])': 'normal'
+  'unremarkable(?= (?:in )?\[(?:size|calibre|caliber)\])': 'normal'

@@ -114,7 +114,7 @@ iliac_artery:
   right: 66
   names: iliac artery
   loosely: common iliac artery, cia
-  plural: iliac arteries
+  plural: iliac arteries, iliacs
   tubular: true
 iliac_vena:
   left: 67

@@ -92,7 +92,7 @@ measure:
     distance, closest distance, clearance, edge to
     edge distance, surface distance, surface to surface distance
 # Where one structure lies from another, with no direction offered.
-position: {side: "which side, what side", where: "where is, where does, where's, describe"}
+position: {side: "which side, what side", where: "where is, where does, where's, whereabouts, describe"}
 # The same measure of two structures.
 combination:
   difference: difference, differential, differ, differs, minus, by how much, subtract, subtracted, discrepancy,
@@ -123,6 +123,7 @@ presence:
     depicts, identified, identifiable, identify, detected, detectable, detect, found, find, spot, visualised,
     visualized, included, covered, demonstrated, demonstrate, in situ, in place, catch, caught, pick out, pick up,
     picked up, scanned, encompassed, appreciate, appreciated, appreciable, delineated, recognise, recognize,
+    make it onto, made it onto,
     make it into, made it into, in the scan range, in range, captured, imaged, exist, exists, displayed, observed,
     observable, discernible,
     evident,
@@ -209,6 +210,7 @@ filler: {"": "of, to, in, on, at, by, with, from, for, as, and, between, it, its
   physical, straight, line, euclidean, horizontally, vertically, up to, occupy, occupies, cover, covers, take up, takes
   up, show up, shows up, make, makes, inside this, within this, within the image, within the slice, within the scan,
   big, large, wide, across, sign, signs, evidence, work up, workup, follow up, right now, along, axis, holding, gets,
-  any idea, sort of, kind of, coming out, coming in, getting, these days, some, throw,
+  any idea, stretch, stretches, single slice, any one slice,
+  sort of, kind of, coming out, coming in, getting, these days, some, throw,
   curious, wise, reading, come in at, he, she, him, this phase, thx, asap, outer wall,
   at present, at the moment, these images, on average, in total, all told, altogether"}
