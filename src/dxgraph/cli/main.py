@@ -45,7 +45,7 @@ def _describe(
 def main() -> None:
     """Run the command line. An error becomes one line on stderr and an exit status."""
     # Imports make few cycles and many objects. Searching them, and again at exit, was a fifth of a short command.
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 100)
     atexit.register(gc.freeze)
     _write_utf8()
     handler = logging.StreamHandler(sys.stderr)
