@@ -18,10 +18,13 @@ from dxgraph.tools.context import ToolContext
 from dxgraph.tools.declarations import Unusable
 from dxgraph.tools.heart.declarations import ECHO_LABELS
 from dxgraph.tools.heart.echo import outline_apical_views
+from dxgraph.tools.heart.frames import Frame, Framing
+from dxgraph.tools.heart.pairing import check_frames_belong_together
 from dxgraph.tools.heart.segmentations import Segmentations
 from dxgraph.tools.heart.simpson import ApicalView
 from dxgraph.tools.heart.ventricles import measure_ventricles
 from dxgraph.tools.heart.views import basal_barriers, check_apex_is_up, check_no_aortic_valve
+from dxgraph.tools.networks.window import Window
 from tests.phantoms import apical_mask
 
 
@@ -89,6 +92,26 @@ def test_a_systolic_frame_exported_another_way_is_refused(ctx, spoil):
     with pytest.raises(Unusable) as refusal:
         measure(ctx, a4c_ed=phases()[0], a4c_es=spoil(phases()[1]))
     assert refusal.value.code == "frames_mismatch"
+
+
+def test_frames_exchanged_between_two_similar_views_are_refused():
+    rng = np.random.default_rng(0)
+
+    def texture(sigma):
+        field = ndimage.gaussian_filter(rng.normal(size=(160, 160)), sigma)
+        return field / field.std()
+
+    patient, views = texture(6), {view: texture(6) for view in ("a4c", "a2c")}
+
+    def frame(view):
+        pixels = (128 + 20 * patient + 8 * views[view] + 10 * texture(0.5)).clip(0, 255).astype(np.uint8)
+        framing = Framing(np.s_[:, :], 1.0)
+        return Frame(Picture(name=view, pixels=pixels), framing, framing.image(pixels), Window.whole(pixels.shape))
+
+    frames = {f"{view}_{phase}": frame(view) for view in views for phase in ("ed", "es")}
+    check_frames_belong_together(frames, None)
+    with pytest.raises(Unusable, match="exchanged"):
+        check_frames_belong_together(frames | {"a4c_es": frames["a2c_es"], "a2c_es": frames["a4c_es"]}, None)
 
 
 def test_another_size_is_measured_when_the_headers_account_for_it(ctx):

@@ -18,7 +18,7 @@ from dxgraph.tools.networks.window import Window
 SIDE, CHEST_WALL_ROWS = 160, 20
 # Speckle changes as the heart moves, so only a copy correlates this well.
 COPY_CORRELATION = 0.85
-# Set on CAMUS's training patients, to refuse about one true pair in 300.
+# Set on CAMUS's training patients, to refuse about one true pair in 130.
 LEAST_LIKENESS = 0.28
 # A frame that is 3% too small already raises an ejection fraction of 50% by 4 points.
 SCALE_TOLERANCE = 0.025
@@ -82,6 +82,18 @@ def check_frames_belong_together(frames: Mapping[str, Frame], given_mm: float | 
             raise Unusable("frames_mismatch", f"The fan in {second} is {scale:.0%} the size of {first}'s. {ADVICE}")
         if max(map(fans[first].likeness, alignments)) < LEAST_LIKENESS:
             raise Unusable("frames_mismatch", f"{first} and {second} do not look like frames of one cine. {ADVICE}")
+    if len(fans) == 4 and all(frame.index is None for frame in frames.values()):
+        _check_views_are_not_crossed(fans)
+
+
+def _check_views_are_not_crossed(fans: Mapping[str, Fan]) -> None:
+    """Both views pass through one chest wall, so frames exchanged between them can still look like one cine's."""
+    own, crossed = (
+        fans["a4c_ed"].likeness(fans[f"{first}_es"]) + fans["a2c_ed"].likeness(fans[f"{second}_es"])
+        for first, second in (("a4c", "a2c"), ("a2c", "a4c"))
+    )
+    if crossed > own:
+        raise Unusable("frames_mismatch", "Each view's frame looks more like the other view's. Were they exchanged?")
 
 
 @cache
