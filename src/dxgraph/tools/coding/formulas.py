@@ -64,7 +64,7 @@ class Formula:
 def _check(node: ast.expr) -> None:
     match node:
         case ast.Name():
-            parts = []
+            parts: list[ast.expr] = []
         case ast.Constant(int() | float() as number) if abs(number) < 1e9:
             parts = []
         case ast.BinOp(base, ast.Pow(), ast.Constant(int() | float() as power)) if 0 < power <= HIGHEST_POWER:
