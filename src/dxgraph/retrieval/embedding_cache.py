@@ -4,7 +4,10 @@ import hashlib
 import io
 import json
 import logging
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +23,7 @@ FORMAT = 1
 SHARD_PASSAGES = 32
 
 
-def embed_documents(documents: Sequence[Sequence[str]], encoder: Encoder, cache_dir: Path) -> Vectors:
+def embed_documents(documents: Sequence[Sequence[str]], encoder: Encoder, cache_dir: Path, threads: int) -> Vectors:
     """Return one vector for each passage of each document, from the cache where it has them.
 
     A shard is named by its content and written atomically, so processes can share the cache without a lock.
@@ -31,17 +34,30 @@ def embed_documents(documents: Sequence[Sequence[str]], encoder: Encoder, cache_
     paths = [folder / f"{digest}.npz" for digest in digests]
     found = {number: vectors for number, path in enumerate(paths) if (vectors := _read(path)) is not None}
 
+    faults: list[OSError] = []
+
+    def embed(number: int) -> Vectors:
+        vectors = _read(paths[number])  # another process may have got here first
+        if vectors is None:
+            vectors = encoder.encode(shards[number])
+            try:
+                _write(paths[number], vectors)
+            except OSError as error:
+                faults.append(error)
+        return vectors
+
     if missing := [number for number in range(len(shards)) if number not in found]:
-        writable = True
-        done = sum(map(len, found.values()))
-        with progress("Embedding guidelines", sum(map(len, shards)), unit="passages", done=done) as advance:
-            for number in missing:
-                vectors = _read(paths[number])  # another process may have got here first
-                if vectors is None:
-                    vectors = encoder.encode(shards[number])
-                    writable = writable and _write(paths[number], vectors)
+        total, done = sum(map(len, shards)), sum(map(len, found.values()))
+        with (
+            progress("Embedding guidelines", total, unit="passages", done=done) as advance,
+            ThreadPoolExecutor(threads or os.cpu_count()) as pool,
+            closing(pool.map(embed, missing)) as embedded,  # type: ignore[type-var]  # Ctrl-C cancels the rest
+        ):
+            for number, vectors in zip(missing, embedded, strict=True):
                 found[number] = vectors
                 advance(len(vectors))
+    if faults:
+        log.warning("Cannot write to %s (%s), so embeddings will not be kept.", folder, faults[0].strerror)
     return np.concatenate([found[number] for number in range(len(shards))])
 
 
@@ -54,12 +70,6 @@ def _read(path: Path) -> Vectors | None:
         return None
 
 
-def _write(path: Path, vectors: Vectors) -> bool:
-    content = io.BytesIO()
-    np.savez(content, vectors=vectors)
-    try:
-        write_atomically(path, content.getvalue())
-    except OSError as error:
-        log.warning("Cannot write to %s (%s), so embeddings will not be kept.", path.parent, error.strerror)
-        return False
-    return True
+def _write(path: Path, vectors: Vectors) -> None:
+    np.savez(content := io.BytesIO(), vectors=vectors)
+    write_atomically(path, content.getvalue())

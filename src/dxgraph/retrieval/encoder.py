@@ -2,10 +2,8 @@
 
 import json
 import logging
-import os
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -39,19 +37,17 @@ class Encoder(Protocol):
 class MiniLM:
     name = f"{REPOSITORY}@{REVISION}/{FILES[0]}/{MAX_TOKENS}/condensed-{LONG_TEXT_WORDS}"
 
-    def __init__(self, network: Path, tokenizer: Path, threads: int) -> None:
+    def __init__(self, network: Path, tokenizer: Path) -> None:
         import onnxruntime
 
         self._tokenizer = _load_tokenizer(tokenizer)
         options = onnxruntime.SessionOptions()
-        # The network's steps are too small to share, so each thread takes whole texts.
-        options.intra_op_num_threads, self._threads = 1, threads or os.cpu_count()
+        options.intra_op_num_threads = 1  # its steps are too small to share, so each thread takes whole texts
         self._session = onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         # Not as one batch: the int8 network would scale by all of it, and a vector depend on its neighbours.
-        with ThreadPoolExecutor(self._threads) as pool:
-            return np.stack(list(pool.map(self._encode_one, texts)))
+        return np.stack([self._encode_one(text) for text in texts])
 
     def _encode_one(self, text: str) -> Vectors:
         # The tokenizer refuses the lone surrogates that undecodable command-line arguments hold.
@@ -99,7 +95,7 @@ def load_encoder(settings: Settings) -> Encoder | None:
         log.warning("Searching by keywords alone (BM25): the embedding model %s.", cause)
         return None
     try:
-        return _load_once(network, tokenizer, settings.threads)
+        return _load_once(network, tokenizer)
     except Exception as error:  # tokenizers and onnxruntime share no narrower base class
         raise SetupError(
             f"The embedding model cannot be loaded ({type(error).__name__}: {error}). "

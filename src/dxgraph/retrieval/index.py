@@ -60,7 +60,7 @@ class Hit(BaseModel):
 
 class GuidelineIndex:
     def __init__(self, library: Library, encoder: Encoder | None, settings: Settings) -> None:
-        self.library, self.encoder, self._cache_dir = library, encoder, settings.cache_dir
+        self.library, self.encoder, self._settings = library, encoder, settings
         self.passages = [passage for entry in library.items() for passage in split_document(*entry)]
         if not any(_WORD.search(passage.text) for passage in self.passages):
             raise InputError(f"The guidelines at {settings.guidelines} hold no text.")
@@ -117,7 +117,7 @@ class GuidelineIndex:
         assert self.encoder
         by_source = groupby(self.passages, key=lambda passage: passage.source)
         texts = [[passage.searchable for passage in passages] for _, passages in by_source]
-        vectors = embed_documents(texts, self.encoder, self._cache_dir)
+        vectors = embed_documents(texts, self.encoder, self._settings.cache_dir, self._settings.threads)
         index = faiss.IndexFlatIP(vectors.shape[1])
         index.add(vectors)
         return index
@@ -141,9 +141,13 @@ def open_index(settings: Settings, *, by_meaning: bool = True) -> GuidelineIndex
     The index is kept for as long as the files stay the same. Without `by_meaning` it searches by keywords alone.
     """
     encoder = load_encoder(settings) if by_meaning else None
-    return _index(settings.guidelines, fingerprint(settings.guidelines), encoder, settings.cache_dir)
+    return _index(settings.guidelines, fingerprint(settings.guidelines), encoder, settings.cache_dir, settings.threads)
 
 
 @lru_cache(maxsize=3)
-def _index(location: Path | None, contents: Hashable, encoder: Encoder | None, cache_dir: Path) -> GuidelineIndex:
-    return GuidelineIndex(load_library(location), encoder, Settings(guidelines=location, cache_dir=cache_dir))
+def _index(
+    location: Path | None, contents: Hashable, encoder: Encoder | None, cache_dir: Path, threads: int
+) -> GuidelineIndex:
+    return GuidelineIndex(
+        load_library(location), encoder, Settings(guidelines=location, cache_dir=cache_dir, threads=threads)
+    )
