@@ -32,8 +32,8 @@ def call(function: str, arguments: list[Any], keywords: dict[str, Any]) -> None:
         outcome = chat.result
     else:
         outcome = getattr(dxgraph, function)(*arguments, **keywords)
-    statuses = getattr(outcome, "statuses", {})
-    if outcome is None or getattr(outcome, "status", "decided") != "decided" or statuses.get("failed"):
+    values = [outcome.answer, *(found.value for found in outcome.findings)] if hasattr(outcome, "findings") else [0]
+    if outcome is None or all(value is None for value in values) or getattr(outcome, "statuses", {}).get("failed"):
         raise SystemExit(f"Its time would mean nothing: {outcome!r}")
 
 

@@ -1,6 +1,7 @@
 """The benchmark's inputs, made from the labelled data. Each feature has a small one, and one about ten times larger."""
 
 import csv
+import gzip
 import shutil
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import nibabel
 import numpy as np
 from PIL import Image
 from scipy import ndimage
+from timing import CT_ENDING
 
 NOTE = (
     "## Ketoacidosis\n\nKetoacidosis is diagnosed when blood ketones exceed 3 mmol/L and the venous pH is below 7.3.\n"
@@ -76,8 +78,7 @@ def make_mri(patient: Path, folder: Path) -> None:
 
 def make_ct(source: Path, folder: Path) -> None:
     """Write the 112-slice scan, and the same as 500 slices of 512 x 512 pixels with a scanner's noise."""
-    shutil.copyfile(source, folder / "ct_small.nii.gz")
-    image = nibabel.load(source)
+    write_ct(image := nibabel.load(source), folder / "ct_small.nii.gz")
     voxels = image.get_fdata(dtype="f4")
     margin = voxels.shape[0] - voxels.shape[1]
     voxels = np.pad(voxels, ((0, 0), (margin // 2, margin - margin // 2), (0, 0)), constant_values=voxels.min())
@@ -87,7 +88,12 @@ def make_ct(source: Path, folder: Path) -> None:
         plane = Image.fromarray(np.ascontiguousarray(slices[..., index])).resize((512, 512), Image.Resampling.BILINEAR)
         large[..., index] = np.asarray(plane) + noise[:, index : index + 512]
     affine = image.affine @ np.diag([*np.divide(voxels.shape, large.shape), 1])
-    nibabel.Nifti1Image(large, affine).to_filename(folder / "ct_large.nii.gz")
+    write_ct(nibabel.Nifti1Image(large, affine), folder / "ct_large.nii.gz")
+
+
+def write_ct(image: nibabel.Nifti1Image, path: Path) -> None:
+    content = memoryview(image.to_bytes())
+    path.write_bytes(gzip.compress(content[:-CT_ENDING], 1) + gzip.compress(content[-CT_ENDING:], 0))
 
 
 def make_boards(data: Path, folder: Path) -> None:

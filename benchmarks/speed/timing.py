@@ -1,6 +1,7 @@
 """Running a command or Python calls in a fresh process, with default settings, and measuring it."""
 
 import csv
+import gzip
 import json
 import os
 import shutil
@@ -21,6 +22,7 @@ HERE = Path(__file__).resolve().parent
 IMPORTS = "import numpy, onnxruntime, PIL.Image, langgraph.graph"
 # Nothing else is passed on, so that no setting or key of the caller's changes a figure.
 INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE")
+CT_ENDING = 4  # bytes of a CT sample that are a gzip member of their own, so that they can be changed at little cost
 
 Call = tuple[str, list[Any], dict[str, Any]]  # a public function's name, its arguments and its keywords
 
@@ -78,12 +80,14 @@ class Machine:
         return [Timing(*pair) for pair in json.loads(self.python(HERE / "probe.py", request).printed.splitlines()[-1])]
 
     def copy(self, path: Path) -> Path:
-        """Return a scan under a new name and, if it is gzipped, with other bytes, so that no cache knows it."""
+        """Return a scan under a new name. A CT also gets another last voxel, or a cache would know it."""
         copied = Path(shutil.copyfile(path, self.new_path(path.name)))
-        if path.suffix == ".gz":
+        if path.name.startswith("ct_"):
             with copied.open("r+b") as stream:
-                stream.seek(4)  # the header's time
-                stream.write(next(self._numbers).to_bytes(4))
+                ending = stream.seek(-len(gzip.compress(bytes(CT_ENDING), 0)), os.SEEK_END)
+                voxels = gzip.decompress(stream.read())
+                stream.seek(ending)
+                stream.write(gzip.compress(bytes([next(self._numbers) % 256]) + voxels[1:], 0))
         return copied
 
     def manifest(self, rows: Iterable[dict[str, Any]]) -> Path:
