@@ -21,8 +21,8 @@ rebuild() {
       dxgraph train segmenter "$data/fundus/train.csv" --out "$models/$1" --modality fundus \
         --region disc=1,2 --region cup=2 --crop 1.7 --steps 3600 ;;
     glaucoma-classifier)
-      python recipes/glaucoma_eyes.py "$data" "$work/eyes.csv"
-      dxgraph train classifier "$work/eyes.csv" --out "$models/$1" --modality fundus --around disc-cup \
+      python recipes/glaucoma_eyes.py "$data" "$work/eyes"
+      dxgraph train classifier "$work/eyes/labelled.csv" --out "$models/$1" --modality fundus --around disc-cup \
         --pooling sectors --blur 2 --views 3 ;;
     disc-haemorrhage)
       dxgraph train classifier "$data/fundus/train.csv" --out "$models/$1" --modality fundus --around disc-cup \
@@ -51,8 +51,8 @@ rebuild() {
         --region lesion=1 --encoder image-encoder --steps 6000 ;;
     glaucoma-plan)  # needs the scores that rebuilding glaucoma-classifier leaves
       dxgraph plan glaucoma --fresh --out "$work/glaucoma.yaml"
-      python recipes/glaucoma_eyes.py "$data" "$work/eyes.csv"
-      dxgraph batch glaucoma "$work/eyes.csv" --plan "$work/glaucoma.yaml" --out "$work/run" --no-reports
+      python recipes/glaucoma_eyes.py "$data" "$work/eyes"
+      dxgraph batch glaucoma "$work/eyes/labelled.csv" --plan "$work/glaucoma.yaml" --out "$work/run" --no-reports
       dxgraph calibrate "$work/run" --by dataset --values "$models/glaucoma-classifier/other_source.csv" \
         --decisive classifier --prevalence 0.035 --out "$plans/glaucoma.yaml" ;;
     heart-plan)
