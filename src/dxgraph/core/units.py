@@ -57,6 +57,7 @@ thousand = 1e3 = _ = thou
 million = 1e6
 """
 _SPELLINGS = (
+    (r"high[- ]power(?:ed)? field", "hpf"),
     (r"μ", "u"),
     (r"[−–]", "-"),
     (r"(?:°|º|\bdeg(?:rees?)?) ?(c|f)(?:elsius|entigrade|ahrenheit)?\b|^(c|f)(?:elsius|ahrenheit)?$", r"deg\1\2"),
@@ -81,16 +82,20 @@ _SPELLINGS = (
 )
 _MOLAR = re.compile(r"([mµμunp])M")
 # A number that is given in one of these needs no conversion, as the quantity is never stated in another.
-_ONLY_UNITS = ("count", "/min", "kg/m²", "years", "HU", "mL/min", "dB")
+_ONLY_UNITS = ("count", "/min", "events/h", "kg/m²", "years", "HU", "mL/min", "dB")
 
 
 @lru_cache(maxsize=1024)
+def plain_characters(text: str) -> str:
+    """Return text in its compatibility form, with a caret before superscripts so that 10² does not become 102."""
+    marked = re.sub("(?<![⁻⁰¹²³⁴⁵⁶⁷⁸⁹])(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "^", text.replace("º", "°"))
+    return unicodedata.normalize("NFKC", marked)
+
+
 def unit_key(unit: str) -> str:
     """Return one spelling for the many of a unit: "×10^9/L" and "x 10⁹ / l" give the same."""
     text = _MOLAR.sub(r"\1mol/l", unit.strip()) if _MOLAR.fullmatch(unit.strip()) else unit
-    # Without the caret, normalising would turn 10² into 102.
-    text = re.sub("(?<![⁻⁰¹²³⁴⁵⁶⁷⁸⁹])(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "^", text.replace("º", "°"))
-    text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    text = " ".join(plain_characters(text).lower().split())
     for pattern, spelling in _SPELLINGS:
         text = re.sub(pattern, spelling, text).strip()
     return re.sub(r" ?/ ?", "/", " ".join(text.split()))

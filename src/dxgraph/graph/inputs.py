@@ -87,6 +87,7 @@ def _number(wanted: Input, text: str) -> float:
     if unit and wanted.unit is None:
         if wanted.ratio and (share := convert_limit(value, unit, None)) is not None:
             return share
-        if is_only_unit(unit):
+        is_in_name = any(name_key(unit) in name_key(alias) for alias in wanted.aliases) and len(unit) > 3
+        if is_only_unit(unit) or is_in_name:  # "1.6 logMAR", for "Visual acuity (logMAR)"
             return value
     return parse_number(text, name=wanted.name, unit=wanted.unit)

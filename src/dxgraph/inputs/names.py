@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from dxgraph.core.errors import InputError
@@ -71,7 +72,19 @@ def _named(text: str, inputs: Mapping[str, Named]) -> str | None:
         for name, wanted in inputs.items()
         if len(stem) > 3 and stem in (name_key(other).removesuffix("s") for other in (name, *wanted.aliases))
     ]
+    words = _stems(text)
+    names = names or [name for name, wanted in inputs.items() if words in map(_stems, (name, *wanted.aliases))]
     return names[0] if key and len(names) == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def _stems(name: str) -> frozenset[str]:
+    """A name's words in any order and form, so that "duration of symptoms" is "symptom duration"."""
+    words = re.findall(r"[^\W_]+", name.casefold().replace("'s", ""))
+    if {"ratio", "minus", "to"} & set(words) or "/" in name or ":" in name:  # here the order matters
+        return frozenset([name_key(name)])
+    kept = (name_key(word) for word in words if word not in ("an", "the", "of", "in", "on", "is", "are"))
+    return frozenset(re.sub(r"(?<=\w{4})(?:ing|ed|es|e|s)$", "", word) for word in kept)
 
 
 def _fits(unit: str, wanted: Named) -> bool:

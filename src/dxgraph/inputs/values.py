@@ -3,11 +3,10 @@
 import json
 import math
 import re
-import unicodedata
 from collections.abc import Mapping
 
 from dxgraph.core.errors import InputError
-from dxgraph.core.units import convert
+from dxgraph.core.units import convert, plain_characters
 from dxgraph.inputs.faults import one_line
 
 _LONGEST_NUMBER = 100
@@ -44,9 +43,7 @@ def _plain_digits(written: str, said: str) -> str | None:
 def split_number(text: str | float, *, name: str) -> tuple[float, str]:
     """Return a number and the unit written after it, which may be empty. A point is always a decimal point."""
     said = f"{name} is {one_line(text, 40)!r}"
-    # Without the caret, normalising would turn 10² into 102.
-    marked = re.sub("(?<![⁻⁰¹²³⁴⁵⁶⁷⁸⁹])(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "^", str(text).replace("º", "°"))
-    cleaned = unicodedata.normalize("NFKC", marked).strip().replace("−", "-")
+    cleaned = plain_characters(str(text)).strip().replace("−", "-")
     if height := _FEET_AND_INCHES.fullmatch(cleaned.lower()):
         cleaned = f"{12 * int(height[1]) + float(height[2])} in"
     match = _NUMBER.fullmatch(cleaned) if len(cleaned) <= _LONGEST_NUMBER else None

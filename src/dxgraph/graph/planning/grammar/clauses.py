@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from dxgraph.graph.planning.grammar.frames import ADVERB, CUT_OFF, Frame, Framer, criteria_at, is_command
+from dxgraph.graph.planning.grammar.frames import CUT_OFF, Frame, Framer, criteria_at
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups, person_at
 from dxgraph.graph.planning.grammar.phrases import PREDICATE
 from dxgraph.graph.planning.grammar.text import any_of
@@ -17,22 +17,37 @@ from dxgraph.graph.planning.grammar.tokens import (
     find,
     has,
     has_limit,
+    is_command,
+    main_verb,
     strip,
     text_of,
     trimmed,
     words_of,
 )
+from dxgraph.graph.planning.grammar.verbs import ADVERB
 from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, read_verdict
 
 _DISCOURSE = any_of(
     r"alternatively|failing that|otherwise|however|in addition|additionally|also|then|thus|therefore|so|here|finally|"
     r"we(?: (?:also|then|now|only))?|likewise|similarly|conversely|equally|and|but|or|furthermore|moreover|formally|"
     r"(?:beyond|besides|on top of|in addition to|apart from|as well as|after) (?:that|this),|in practice|in short|"
-    r"now|today|next|lastly|(?:first|second|third),|\w+ally(?: speaking)?"
+    r"alongside this,|given (?:that|this|both|these),|now|today|next|lastly|(?:first|second|third),|"
+    r"\w+ally(?: speaking)?"
 )
-ECHO = any_of(r"(?:as|so)(?: too)? (?:is|are|does|do)|the same (?:goes|holds|is true) (?:for|of)")
+ECHO = any_of(
+    r"(?:as|so)(?: too)? (?:is|are|does|do|can|may|will)|(?:do )?the same "
+    r"(?:goes |holds |is true |applies )?(?:for|of|to|if|when)"
+)
 _ADVICE = any_of(r"should|may|can|will|needs|warrants")
 _STAYS_NORMAL = re.compile(r"\b(?:remains?|stays?|still|is|lies) (?:with)?in (?:its|the) (?:normal|reference)")
+_IS_FOUND = any_of(
+    r"there|has|have|shows?|(?:is|are) (?:not|also|\w+ing)|must "
+    r"(?:also|have|not|be (?:demonstrated|shown|seen|found|documented|confirmed|proved))|does not|neither|none"
+)
+_REPORTS = any_of(
+    r"(?:propos|stat|specif|stipulat|recommend|advis|agre|hold|say|not|conclud|decid|rul)(?:e?s|ed?|ie[sd]|y)?"
+)
+_TURNS_TO = any_of(r"fails?|has|have")
 _A_STATE = any_of(rf"{PREDICATE.pattern}|absent|excluded|out")
 
 Clause = tuple[list[Token], Frame | None]
@@ -52,7 +67,20 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
     if len(tokens) < 3 or after(tokens, ECHO) is not None:
         return 0
     kind = tokens[0].kind
-    is_participle = kind == "word" and tokens[0].word.endswith(("ed", "ing")) and tokens[1].kind in ("prep", "article")
+    that = next((at for at in range(2, min(8, len(tokens) - 2)) if tokens[at].word == "that"), 0)
+    if (
+        that
+        and (
+            _REPORTS.fullmatch(tokens[that - 1].text)
+            or (tokens[that - 1].word == "require" and tokens[0].text.istitle())
+        )
+        and not has_limit(tokens[:that])
+    ):
+        return that + 1  # "Caine proposed that…"
+    is_participle = kind == "word" and tokens[0].word.endswith(("ed", "ing")) and has(tokens[1:3], "prep", "article")
+    is_participle = is_participle and (
+        tokens[1].kind != "word" or words_of(tokens[find(tokens, "comma") :][1:2]) == "the"
+    )
     if not (
         is_participle
         or kind in ("prep", "if", "comment", "provided", "without")
@@ -76,9 +104,14 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
                 return at
             is_limit = token.word == "the" and tokens[at - 1].kind != "prep" and CUT_OFF.search(words_of(rest[:2]))
             if (
-                token.word in ("it", "we", "there")
+                (
+                    token.word in ("it", "we", "there", "our")
+                    and rest[0].kind != "comma"
+                    and tokens[at - 1].kind != "prep"
+                )
                 or is_limit
-                or (starts_name and PERSON.fullmatch(tokens[at - 1].text))
+                or (token.word == "this" and has(rest[:1], *VERBS))
+                or (starts_name and (PERSON.fullmatch(tokens[at - 1].text) or tokens[at - 1].word == "else"))
             ):
                 return at
             if token.kind in VERBS and tokens[at - 1].word != "to" and not has(tokens[:at], "with"):
@@ -107,7 +140,7 @@ class Clauses:
 
     @staticmethod
     def is_echo(clause: Tokens) -> bool:
-        return after(clause, ECHO) is not None
+        return (rest := after(clause, ECHO)) is not None and not has(rest[:1], "not")
 
     @staticmethod
     def without_echo(clause: Tokens) -> list[Token]:
@@ -127,26 +160,60 @@ class Clauses:
         return [tokens] if tokens else []
 
     def _starts_anew(self, left: list[Token], joint: Tokens, rest: list[Token]) -> bool:
-        main = opening_of(left, self.topic)[1]
-        is_clause = has(main, *VERBS) or is_command(main)
-        if self.is_echo(rest) or (rest[0].word == "so" and not criteria_at(left) and has(joint, "comma")):
+        """Whether a new statement begins after the joint, and not one more criterion or more of the verdict."""
+        main, first = opening_of(left, self.topic)[1], self._frame(left)
+        is_clause, is_semicolon = main_verb(main) is not None, has(joint, "semicolon")
+        right = opening_of(rest[: find(rest, "semicolon")], self.topic)[1]
+        verb = main_verb(right[: find(right, "comma", "colon")])
+        if self.is_echo(rest) or (
+            rest[0].word == "so" and has(joint, "comma") and not (criteria_at(left) and criteria_at(rest))
+        ):
+            return True
+        if (
+            is_clause
+            and not has_limit(left)
+            and re.match(r"is (?:diagnosed|defined|confirmed) ", words_of(rest))
+            and has_limit(rest)
+        ):
             return True
         if has(joint, "colon"):
-            return is_clause and not criteria_at(left) and self._names_condition(rest)
-        is_semicolon = has(joint, "semicolon")
-        if (
-            is_semicolon
-            and is_clause
-            and not has(joint, *CONNECTIVES)
-            and not has(left, "colon", "enumerator", "semicolon")
-        ):
-            piece = rest[: find(rest, "semicolon")]
-            if has(piece, *VERBS) or is_command(piece):
-                return True
+            if criteria_at(left):
+                return is_clause and has_limit(main) and verb is not None and not criteria_at(rest)
+            frame = self._frame(rest) if is_clause and main_verb(rest) is not None and not has_limit(rest) else None
+            if frame and frame.form == "concludes":
+                return read_verdict(frame.said, self.topic).role in ("names", "diagnoses")
+            is_denied = (
+                first is not None and read_verdict(first.said, self.topic).is_denied and "alone" in words_of(left)
+            )
+            return is_clause and (is_denied or (verb is not None and self._has_verdict(rest, after_condition=True)))
+        if is_semicolon and rest[0].word == "by" and "by" in words_of(left).split():
+            return False  # "by A; by B; or by C"
+        is_full_stop = (
+            is_semicolon and not has(joint, *CONNECTIVES) and not has(left, "colon", "enumerator", "semicolon")
+        )
+        is_concluded = first and first.form == "concludes" and not has_limit(rest)
+        if is_full_stop and is_clause and (main_verb(right) is not None or is_concluded):
+            return True
         is_coordinated = is_semicolon or (has(joint, "comma") and has(joint, *CONNECTIVES))
-        first = self._frame(left)
-        if first is None or first.form == "plain" or not (criteria_at(left) or first.form == "if"):
-            return is_coordinated and is_clause and not has(main, "colon", "if") and self._follows_remark(left, rest)
+        if not (criteria_at(left) or (first and first.form == "if")):
+            is_shared = (at := find(rest, "if", "unless", "provided")) and rest[
+                at - 1
+            ].kind == "comma"  # "X is likely, and Y is needed, when A"
+            return (
+                is_coordinated
+                and is_clause
+                and not has(main, "colon", "if")
+                and verb is not None
+                and not is_shared
+                and (
+                    verb > 0
+                    or is_command(right)
+                    or right[0].word == "must"
+                    or (right[0].word == "is" and has_limit(right) and has(main, "modal"))
+                )
+            )
+        if first is None:
+            return False
         if is_coordinated and has_limit(rest) and not has(rest, *VERBS):
             is_other_group = (
                 left[0].kind == rest[0].kind == "prep"
@@ -155,55 +222,56 @@ class Clauses:
             if is_other_group or (first.form == "concludes" and not has(first.stated, "colon")):
                 return True
         if (
-            has_limit(left)
-            and has_limit(rest)
-            and person_at(main) is not None
+            has_limit(rest)
             and person_at(rest) is not None
-            and first.form != "concludes"
+            and (person_at(main) is not None or (is_coordinated and verb))
         ):
             return True  # "A man has X above 5, and a woman above 4"
         if not has(joint, *PUNCTUATION) and _STAYS_NORMAL.search(words_of(rest)) and first.form != "concludes":
             return False  # "a TSH above 4.5 while the free T4 remains within its range" is one rule
-        if criteria_at(rest) and not (rest[0].word == "these" and not has_limit(rest)):
-            return bool(criteria_at(left)) and self._has_verdict(rest, is_sure=is_semicolon)
+        places = criteria_at(rest)
+        if has_limit(rest) or (
+            places and (verb is None or places[0] < verb or first.form == "if") and rest[0].word != "these"
+        ):
+            if first.form == "plain" and not is_clause:
+                return False  # its verb is yet to come
+            is_closed = (
+                first.form == "concludes" and is_coordinated and verb is not None and not has(first.stated, "colon")
+            )
+            is_open = first.form in ("if", "plain") and not is_semicolon and left[0].kind != "if"
+            return bool(criteria_at(left)) and (is_closed or self._has_verdict(rest, after_condition=is_open))
         if is_semicolon:
-            return rest[0].word == "otherwise" or (has(rest, *VERBS) and not has(left, "semicolon"))
-        return has(joint, *CONNECTIVES) and first.form != "concludes" and _is_advice(left, rest)
+            return rest[0].word == "otherwise" or (verb is not None and not has(left, "semicolon"))
+        is_verdict = first.form == "concludes" or (first.form == "plain" and not is_clause) or left[0].kind == "if"
+        return has(joint, *CONNECTIVES) and not is_verdict and _is_advice(left, rest, has(joint, "comma"))
 
-    def _names_condition(self, tokens: list[Token]) -> bool:
-        frame = self._frame(tokens)
-        has_verb = frame and frame.form != "label" and bool(criteria_at(frame.stated))
-        return bool(frame and has_verb and read_verdict(frame.said, self.topic).role in ("names", "diagnoses", "acts"))
-
-    def _follows_remark(self, left: list[Token], rest: list[Token]) -> bool:
-        """Whether a clause with no criteria ends here. "X is likely, and surgery is needed, when A" goes on."""
-        if has_limit(left):
+    def _has_verdict(self, tokens: list[Token], *, after_condition: bool) -> bool:
+        """Whether the tokens open a statement with a verdict of its own, and do not merely report a finding."""
+        places = criteria_at(tokens)
+        end = find(tokens, *PUNCTUATION, *CONNECTIVES, start=places[0]) if places else None
+        frame = self._frame(tokens[:end])
+        if frame is None or frame.form == "plain" or has(frame.stated[:1], "rule") or not places:
             return False
-        following = self._frame(rest)
-        if following is None:
-            return has(rest, *VERBS) and not criteria_at(rest)
-        if following.form == "label" or (following.form == "plain" and not has(rest, "modal")):
-            return False
-        return following.form != "if" or read_verdict(following.said, self.topic).role in (
-            "names",
-            "diagnoses",
-            "reads",
+        verdict = read_verdict(frame.said, self.topic)
+        if frame.form == "label":  # "…, and a structural abnormality: A or B" is one more criterion
+            is_class = bool(verdict.grade) or self.topic.is_graded
+            return is_class or (not has(tokens[:end], "colon") and verdict.role in ("names", "reads", "acts"))
+        if frame.form == "concludes":
+            return bool(trimmed(frame.said, PREDICATE, PREDICATE)) and not _A_STATE.fullmatch(frame.said[-1].text)
+        if frame.form == "if":
+            return main_verb(frame.said) is not None or bool(verdict.grade)
+        has_subject = frame.said[0].kind not in VERBS
+        is_read = verdict.role == "reads" and not after_condition and not _TURNS_TO.search(words_of(frame.said))
+        is_limit = bool(CUT_OFF.search(words_of(frame.said))) and has_subject
+        is_named = verdict.role in ("names", "diagnoses", "acts") and not has(frame.stated[:1], "limit")
+        is_named = is_named or (verdict.role == "names" and (verdict.share == 1 or not after_condition))
+        return (
+            bool(verdict.grade)
+            or is_read
+            or is_limit
+            or (is_named and has_subject)
+            or (is_command(frame.said) and frame.said[0].word not in ("have", "be", "show"))
         )
-
-    def _has_verdict(self, tokens: list[Token], *, is_sure: bool) -> bool:
-        """Whether the tokens open a statement with a verdict of its own."""
-        end = find(tokens, *PUNCTUATION, *CONNECTIVES, start=criteria_at(tokens)[0])
-        for frame in map(self._frame, [tokens[:end], *([tokens] if is_sure and end else [])]):
-            if frame is None or frame.form == "plain" or has(frame.stated[:1], "rule"):
-                continue
-            verdict = read_verdict(frame.said, self.topic)
-            is_told = frame.form != "if" and has(frame.said, *VERBS) and not PREDICATE.fullmatch(frame.said[-1].text)
-            if frame.form == "label" and has(tokens[:end], "colon") and not verdict.grade and not self.topic.is_graded:
-                continue  # "…, and a structural abnormality: A or B" is one more criterion
-            is_class = verdict.grade or (frame.form == "label" and self.topic.is_graded)
-            if is_sure or is_told or is_class or verdict.role in ("names", "reads", "acts"):
-                return True
-        return False
 
     def _grades_in_turn(self, tokens: list[Token]) -> list[Clause]:
         """Pair grades with limits that alternate, whatever words lie between: "as mild (5–14) or severe (≥15)"."""
@@ -247,20 +315,22 @@ def _grade_spans(tokens: Tokens) -> list[tuple[int, int]]:
     return spans
 
 
-def _is_advice(left: Tokens, rest: Tokens) -> bool:
-    """ ", and the patient should go to theatre" and ", and call a senior" add no criterion."""
+def _is_advice(left: Tokens, rest: Tokens, after_comma: bool) -> bool:
+    """Whether a clause with no limit adds no criterion. After a comma, only one that says what is found does."""
     verb = find(rest[: find(rest, "comma")], *VERBS)
-    if verb is not None and _ADVICE.fullmatch(rest[verb].text) and not _A_STATE.fullmatch(rest[-1].text):
-        return True
-    if verb and words_of(rest[verb + 1 : verb + 2]) == "then":
-        return True
-    subject = rest[:verb] if verb else []
-    is_done_to_them = subject and (person_at(subject) is not None or subject[0].word in ("they", "he", "she", "this"))
-    if (
-        is_done_to_them
-        and verb
-        and re.match(r"(?:is|are) (?:then )?(?:\w+ed|seen|given|sent|told)\b|go|need|require", words_of(rest[verb:]))
+    if (is_command(rest) and (is_command(left) or rest[0].kind == "word")) or "otherwise" in (
+        rest[0].word,
+        rest[-1].word,
     ):
-        return not _A_STATE.fullmatch(rest[-1].text)
-    is_order = is_command(rest) and (is_command(left) or rest[0].kind == "word")
-    return is_order or rest[0].word in ("otherwise", "then") or rest[-1].word == "otherwise"
+        return True
+    if verb == 0 and re.match(r"is (?:\w+ )?(?:diagnosed|confirmed|present|excluded|reported)\b", words_of(rest)):
+        return True
+    if verb is None or _A_STATE.fullmatch(rest[-1].text):
+        return rest[0].word == "then"
+    if _ADVICE.fullmatch(rest[verb].text) or words_of(rest[verb + 1 : verb + 2]) == "then":
+        return True
+    is_found = (
+        _IS_FOUND.search(words_of(rest[: verb + 3])) or has(rest[:1], "not", "with", "if", "provided") or not verb
+    )
+    is_in_series = has(left[find(left, "if") or len(left) :], "comma")
+    return after_comma and not is_found and not is_in_series

@@ -1,7 +1,10 @@
 """The numbers in a sentence, with their operators and units: "0.7 or more", "does not exceed 21 mmHg", "52 to 72%"."""
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from dxgraph.core.units import is_unit
 from dxgraph.graph.planning.grammar.text import NUMBER_WORDS
@@ -23,6 +26,10 @@ class Bounds:
     @property
     def is_bare(self) -> bool:
         return len(self.ends) == 1 and not self.ends[0][0]
+
+    def exactly(self) -> "Bounds":
+        """Return a bare number as the range that holds only itself."""
+        return replace(self, ends=((">=", self.ends[0][1]), ("<=", self.ends[0][1])))
 
     def with_operator(self, operator: str) -> "Bounds":
         restated = tuple(other.with_operator(operator) for other in self.restated)
@@ -47,7 +54,7 @@ _UPPER_END = rf"(?P<high>[-+]?{_DIGITS}|{_SPELT})"
 _RANGE = _pattern(rf"(?: ?- ?| — | to | through | up to(?: and including)? ){_UPPER_END}")
 _RANGE_AFTER_BETWEEN = _pattern(rf" and {_UPPER_END}")
 _OR_THE_NEXT = _pattern(rf" or {_UPPER_END}")
-_A_SCORE = _pattern(r"\b(?:scor(?:es?|ing)|totals?|sum)(?: of| is|:)? $")
+_A_SCORE = _pattern(r"\b(?:scor(?:es?|ing)|totals?|sum|count|with|at|stage|grade|class)(?: of| is|:)? $")
 _IN_A_NAME = _pattern(r"-[a-z]|[a-z]|[/:][0-9]")  # 2-hour, 3D, 140/90
 
 _MORE = (
@@ -57,9 +64,12 @@ _MORE = (
 _LESS = r"(?:less|lower|smaller|thinner|narrower|fewer|shorter|younger|slower|lighter|earlier|colder|shallower|weaker)"
 _UP = (
     rf"(?:{_MORE} than|less negative than|more positive than|north of|above|over|exceed(?:s|ed|ing)?|in excess of|"
-    rf"surpass(?:es|ing)?|beyond|tops|passes|(?:(?<=s )|(?<=ed )|(?<=en ))(?<!his )past)"
+    rf"(?<=born )after|surpass(?:es|ing)?|beyond|tops|passes|(?:(?<=s )|(?<=ed )|(?<=en ))(?<!his )past)"
 )
-_DOWN = rf"(?:{_LESS} than|more negative than|below|under|beneath|short of)"
+_DOWN = (
+    rf"(?:{_LESS} than|more negative than|below|under|beneath|short of|(?<=born )before|(?<=birth )before|"
+    r"(?<=onset )before|^before|before (?:the )?age(?: of)?)"
+)
 _EQUAL = r"(?:equal(?:s|l?ing)?(?: to)?|at|of|to|reach(?:es|ed|ing)?|meet(?:s|ing)?)"
 _BEFORE = {
     ">=": rf"≥|{_UP} or {_EQUAL}|{_EQUAL},? or (?:is |rises |goes )?{_UP},?|at least|"
@@ -79,13 +89,14 @@ _OPERATORS = "|".join(rf"((?:(?<![\w-])|(?![a-z]))(?:{words}))" for words in _BE
 _OPERATOR = rf"(?P<negated>{_NEGATION})?(?:{_OPERATORS})"
 _LIMIT_NOUN = (
     r"(?:thresholds?|limits?|cut-? ?offs?|cut-? ?points?|ranges?|interval|levels?|values?|figures?|band|mark|"
-    r"standards?|targets?|goals?|minimum|maximum|boundary|line|point|window|number|ceiling|floor)"
+    r"(?:per)?centile|standards?|targets?|goals?|minimum|maximum|boundary|line|point|window|number|ceiling|floor)"
 )
 _PREFIX = _pattern(
     rf"{_OPERATOR}(?: (?:about|around|approximately|roughly)| (?:a|the) (?:[\w-]+ )?{_LIMIT_NOUN} of| ?[:~])? ?$"
 )
 _SUFFIX = _pattern(
-    rf"\+(?! ?[\d/])|,? ?\(?(?:or|and) (?:(?P<down>more negative|{_LESS}|below|under)|{_MORE}|above|over|beyond|"
+    rf"\+(?! ?[\d/])| on(?=,)|,? ?\(?(?:or|and) (?:(?P<down>more negative|{_LESS}|below|under)|{_MORE}|above|over|"
+    r"beyond|"
     rf"up(?:wards?)?)\b(?! than| ?-?[\d.]*\d| {_SPELT})\)?| (?:upwards?|onwards?)\b| at least\b(?! \w)"
 )
 _RANGE_OPENING = _pattern(
@@ -96,9 +107,10 @@ _RANGE_OPENING = _pattern(
 _INCLUSIVE = _pattern(r",? \(?(?:(?:both|these) (?:ends |limits |values )?)?(?:inclusive|included)\)?")
 _POINTER = _pattern(
     rf"(?:(?!beyond (?:either|these)|above or below|below or above){_OPERATOR}|(?P<outside>\boutside(?: of)?|"
-    rf"\bon either side of|\bout of(?= th)|\babove or below|\bbelow or above|\b(?:more )?\w+ or (?:more )?(?:positive|"
+    r"\bmiss(?:es|ing)(?= th\w+ (?:window|range|interval))|\bon either side of|\bout of(?= th)|\babove or below|"
+    r"\bbelow or above|\b(?:more )?\w+ or (?:more )?(?:positive|"
     rf"negative|higher|lower|less) than|\bbeyond(?= (?:either|these)))|"
-    rf"(?P<within>\bwithin)) "
+    rf"(?P<within>\bwithin|\bin(?= the range (?:shown|given|listed)))) "
     rf"(?:(?:the|this|that|these|those|either|its|their|his|her) (?:(?!and |or )[\w'-]+ ){{0,6}}?{_LIMIT_NOUN}(?![\w-])"
     r"(?: of (?:the )?(?:normal|reference)(?: range)?)?(?! (?:of )?[-\d])|(?:this|that|it)(?= ?[.,;]| is| are| \w+s\b|"
     r"$))"
@@ -114,7 +126,7 @@ _TIMES_LIMIT = _pattern(
     r"(?: \(ULN\))?"
 )
 _OTHER_UNIT = _pattern(
-    r" ?(?:[a-zµμ]*(?:/[\w²³]+)+|per (?:high-power field|hpf|\w+(?<!the))|wood units?|WU|pack-years?|SDs?|"
+    r" ?(?:(?!and/or)[a-zµμ]*(?:/[\w²³]+)+|per (?:high-power field|hpf|\w+(?<!the))|wood units?|WU|pack-years?|SDs?|"
     r"standard deviations?|(?:st|nd|rd|th) (?:per)?centile|times\b|-fold)(?![\w-])"
 )
 # One word between a number and "or more" can only be its unit.
@@ -133,7 +145,10 @@ def find_comparisons(text: str) -> list[Found]:
     found: list[Found] = []
     for match in _NUMBER.finditer(text):
         floor = found[-1].end if found else 0
-        if match.start() < floor or not (new := _comparison(text, match, floor)):
+        is_named = re.search(r"\b(?:the|its) [\w-]+ $", text[: match.start()]) and re.match(
+            r"th (?:per)?centile", text[match.end() :]
+        )
+        if match.start() < floor or is_named or not (new := _comparison(text, match, floor)):
             continue
         if found and (joined := _as_range(found[-1], new, text) or _as_restatement(found[-1], new, text)):
             found[-1] = joined
@@ -148,6 +163,20 @@ def find_comparisons(text: str) -> list[Found]:
         if all(other.end <= match.start() or match.end() <= other.start for other in found):
             found.append(Found(*match.span(), Bounds((), points_to="<" if match["less"] or match["lower"] else ">")))
     return sorted(found, key=lambda comparison: comparison.start)
+
+
+def are_bands(limits: Sequence[Bounds | None]) -> bool:
+    """Say whether three or more limits follow each other along one scale, up or down, and do not overlap."""
+    spans = []
+    for bounds in limits:
+        if bounds is None or not bounds.ends:
+            return False
+        low = next((value for operator, value in bounds.ends if "<" not in operator), -math.inf)
+        high = next((value for operator, value in bounds.ends if ">" not in operator), math.inf)
+        spans.append((low, high))
+    has_one_unit = len({bounds.unit for bounds in limits if bounds and bounds.unit}) < 2
+    is_tiled = all(0 <= second[0] - first[1] <= 1 for first, second in pairwise(sorted(spans)))
+    return len(spans) > 2 and has_one_unit and is_tiled
 
 
 def unit_at(text: str, start: int) -> tuple[str | None, int]:
@@ -171,7 +200,11 @@ def unit_at(text: str, start: int) -> tuple[str | None, int]:
                 scale[0] if scale else ""
             ), scale.end() if scale else start + end
     other = _OTHER_UNIT.match(text, start) or _UNKNOWN_UNIT.match(text, start)
-    return (re.sub(r"^(?:st|nd|rd|th) |^-", "", other[0].strip()), other.end()) if other else (None, start)
+    return (
+        (re.sub(r"^-", "", re.sub(r"^(?:st|nd|rd|th) .*", "percentile", other[0].strip())), other.end())
+        if other
+        else (None, start)
+    )
 
 
 def _value(written: str) -> float:
@@ -192,9 +225,11 @@ def _comparison(text: str, number: re.Match[str], floor: int) -> Found | None:
     prefix = _PREFIX.search(text, reach, start)
     operator = _operator(prefix) if prefix else ""
     is_between = text[:start].lower().endswith("between ")
-    neighbour = _OR_THE_NEXT.match(text, end) if _A_SCORE.search(text, reach, start) and not prefix else None
+    is_scored = _A_SCORE.search(text, reach, start) and not (prefix and text[prefix.start() : start].strip() != "at")
+    neighbour = _OR_THE_NEXT.match(text, end) if is_scored else None
     neighbour = neighbour if neighbour and _value(neighbour["high"]) == low + 1 else None  # "a score of 5 or 6"
-    if upper := _RANGE.match(text, end) or neighbour or (is_between and _RANGE_AFTER_BETWEEN.match(text, end)):
+    upper = _RANGE.match(text, end) or neighbour or (is_between and _RANGE_AFTER_BETWEEN.match(text, end))
+    if upper and not (" — " in upper[0] and (prefix or re.match(r" (?:points?|pts)|$", text[upper.end() :]))):
         high, (last_unit, end) = _value(upper["high"]), unit_at(text, upper.end())
         if last_unit is None and _IN_A_NAME.match(text, end):
             return None
@@ -211,6 +246,8 @@ def _comparison(text: str, number: re.Match[str], floor: int) -> Found | None:
         operator, end = "<=" if suffix["down"] else ">=", suffix.end()
         if unit is None:
             unit, end = unit_at(text, end)
+    if not operator and re.match(r" (?:is|are|has been|have been) (?:reached|attained)", text[end:]):
+        operator = ">="
     if not operator and text[:start].lower().endswith(" from ") and _ENDS_A_LIMIT.match(text, end):
         return Found(start - 5, end, Bounds(((">=", low),), unit))  # "moderate from 15"
     return Found(prefix.start() if prefix else start, end, Bounds(((operator, low),), unit))
@@ -219,7 +256,11 @@ def _comparison(text: str, number: re.Match[str], floor: int) -> Found | None:
 def _as_range(first: Found, second: Found, text: str) -> Found | None:
     """Join "at least 0.6 but below 0.7", or "0.6 to <0.7"."""
     link = text[first.end : second.start]
-    if len(first.bounds.ends + second.bounds.ends) != 2 or not _BOTH_SIDES.fullmatch(link) or link.strip() == ",":
+    if (
+        len(first.bounds.ends + second.bounds.ends) != 2
+        or not _BOTH_SIDES.fullmatch(link)
+        or (link.strip() == "," and text[second.end :].strip(". "))
+    ):
         return None
     (opening, low), (closing, high) = first.bounds.ends[0], second.bounds.ends[0]
     if not opening and link.strip() in ("to", "-", "", "but"):

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 from dxgraph.core.evidence import Citation
-from dxgraph.core.rules import And, Choice, Fact, Not, Or, Rule, criteria, subterms
+from dxgraph.core.rules import And, Fact, Not, Or, Rule, criteria, map_criteria, subterms
+from dxgraph.graph.planning.grammar.counts import connective_in
 from dxgraph.graph.planning.grammar.drafts import (
     Assumed,
     Case,
@@ -19,45 +20,46 @@ from dxgraph.graph.planning.grammar.drafts import (
     taken_for_granted,
     terms_of,
 )
-from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Sentence
+from dxgraph.graph.planning.grammar.leftovers import check_leftovers
+from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive, is_plausible
 from dxgraph.graph.planning.grammar.resolving import Resolver
-from dxgraph.graph.planning.grammar.selection import ALTERNATIVE, NECESSARY, SURELY_ALTERNATIVE, Selection
+from dxgraph.graph.planning.grammar.selection import ALTERNATIVE, NECESSARY, SURELY_ALTERNATIVE, Selection, is_total
 from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
-from dxgraph.graph.planning.grammar.tokens import Unexplained, after, has, has_limit, words_of
+from dxgraph.graph.planning.grammar.tokens import CONNECTIVES, Unexplained, after, has, has_limit, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
 
-_ALL_NEEDED = re.compile(
-    r"\btriad\b|\b(?:no \w+|none|neither)(?: of \w+)? (?:may|can) be (?:missing|absent|left out|omitted|waived)|"
-    r"\b(?:requires?|needs?|must \w+) (?:all|every|each|"
-    r"both)\b|"
-    r"\b(?:all|every|each|both)\b.{0,40}\b(?:must|required|needed|necessary|essential|mandatory)\b"
+_MAY_COUNT = any_of(r"any|either|one|two|three|four|several|some|most|more|half|alone|enough|suffic\w+|points?|score")
+_DEMANDS = any_of(
+    r"whole|complete|requir\w+|must|should be|needs?|triad|combination|essential|mandatory|inclusion|necessary"
 )
-_ANY_ENOUGH = re.compile(r"\b(?:any|either|one|single|each)\b.{0,40}\b(?:enough|sufficient|suffices|will do)\b")
-_DEMANDS = any_of(r"requir\w+|must|needs?|triad|combination|essential|mandatory|inclusion|necessary")
 _ENTRY = any_of(
     r"entry|(?:absolute|essential) requirement|mandatory|obligatory|prerequisites?|preconditions?|appl(?:y|"
     r"ies) (?:only )?(?:to|at|in)"
 )
 _SUFFICES = re.compile(r"\b(?:settles|clinches)\b|\b(?:enough|sufficient|suffices) (?:on its own|by itself)")
-_IF_NOT = re.compile(r"^(?:if|when) (?:\w+ ){0,2}not,|(?:it does|they do|it is) not$")
-_OTHER_LIMIT = any_of(r"limits?|thresholds?|cut-? ?offs?|figure|use|appl\w+|instead|called|only")
-_ANOTHER_LIMIT = any_of(
-    r"limit|threshold|cut-? ?off|figure|instead|accepted|allowed|enough|sufficient|suffices|applies|qualifies|counts"
+_THE_OTHER_SIDE = re.compile(
+    r"\botherwise\b|(?:no longer|not) the case|^(?:if|when) (?:\w+ ){0,2}not,|\b(?:any|every)(?:thing|one|body) else\b|"
+    r"^the (?:remainder|rest)\b|^(?:every|any|all) other\b|\bfall\w* short|\bmiss\w* (?:either|any|this|that)\b|"
+    r"\b(?:that|who|which) do(?:es)? not(?= (?:is|are|ha))|"
+    r"\b(?:do(?:es)? )?(?:not|never|fail\w* to) (?:meets?|achieves?|satisf\w+|manages?|reach\w*|gets?|attains?|do) "
+    r"(?:this|these|it|that|them|so)\b|"
+    r"\b(?:mark|threshold|level|standard|target|value|figure) is (?:not|never) "
+    r"(?:reached|met|exceeded|achieved|attained)|^both\b(?=.* out of range)"
 )
+_OTHER_LIMIT = any_of(r"limits?|thresholds?|cut-? ?offs?|figure|use|appl\w+|instead|called|only")
 _IS_FOR = any_of(
     r"(?:this|these|the|it)(?: (?:note|rule|criteria|definition|pathway|protocol|score|label|term))? "
     r"(?:only )?(?:appl(?:y|ies)(?: only)? to|(?:is|are) (?:only |meant |intended )*for|covers)"
 )
-_IS_DEMANDED = any_of(
-    r"(?:is|are) (?:also |always )?(?:required|essential|mandatory|obligatory|compulsory)(?=[.,;]|$)|"
-    r"(?:it|this|the (?:result|value|level|test|finding)) (?:\w+ ){0,3}only (?:\w+ ){0,2}(?:if|when)"
+_EVERYONE_ELSE = any_of(r"else|others?|otherwise|the rest|remaining")
+_ANOTHER_CAUSE = any_of(
+    r"something else|otherwise explained|(?:other|another|better|alternative|secondary) "
+    r"(?:\w+ )?(?:causes?|explanations?|diagnosis)"
 )
-_A_SEX = any_of(r"(?:in|for) (?:an? )?(?:(?:wo)?m[ae]n|(?:fe)?males?|boys?|girls?)")
-_WITHHOLDS = re.compile(
-    r"\b(?:label|term|diagnosis|name|definition|criteria)\b (?:\w+ ){0,4}(?:inappropriate|untenable|withheld|"
-    r"reserved|restricted|confined|dropped|abandoned|ruled out|off the table)\b|"
-    r"\b(?:with|who)\b.* (?:is|are) (?:not|never) (?:accepted|eligible|suitable|included|counted|candidates?)\b"
+_IN_EVERY_CASE = re.compile(r"whichever|either way|(?:in|by|for|on|with) (?:either|both|all|each|any|every) \w+")
+_EACH_IS_ENOUGH = re.compile(
+    r"\b(?:each|any one|any|either)\b.{0,30}\b(?:enough|suffic\w+|on its own)|\b(?:only|just) one\b"
 )
 _ROUTES = any_of(r"routes?|ways?|pathways?|arms?")
 _RESTRICTS = any_of(
@@ -70,27 +72,9 @@ _POINTS_ELSEWHERE = re.compile(
     r"\b(?:another|different|alternative|other) (?:diagnosis|disorder|condition|disease|label)|\bsecondary cause\b|"
     r"\binstead\b"
 )
-_OF_THE_DIAGNOSIS = any_of(
-    r"(?:is|are) excluded|(?:excludes?|rules?) it|diagnos\w+|definition|criteri\w+|label|term|exclusions?|in addition|"
-    r"also|qualif\w+"
-)
-_REQUIRES_A_FACT = re.compile(
-    r"\b(?:must|has to|have to|needs? to) (?:\w+ )?(?:be|have been) (?:present|absent|excluded|ruled out|documented|"
-    r"demonstrated|shown|proved|seen|found)\b|"
-    r"^the \w+ must have (?!been|had)|\bmust (?:also (?:have|show|complain of)|not (?:be (?:present|taking|on)|have))|"
-    r"\bthere (?:must|should) (?:also )?be\b"
-)
 _MOST_SEVERE_WINS = any_of(
     r"most adverse|least favourable|higher|highest|worse|worst|(?:more|most) (?:severe|advanced)|greater"
 )
-
-
-class Refusal(Exception):
-    """A note that cannot be read with confidence, with the sentence at fault."""
-
-    def __init__(self, reason: str, sentence: Sentence) -> None:
-        super().__init__(reason)
-        self.sentence = sentence
 
 
 @dataclass
@@ -126,7 +110,8 @@ class _Assembly:
         graded = self.selection.graded()
         own = [claim for claim in graded if self.selection.is_the_condition(claim, graded)]
         defining = own or [claim for claim in self.selection.defining() if claim not in graded]
-        defining = [] if graded and self.topic.is_graded else defining
+        is_vague = not own and all(claim.statement.verdict.role == "other" for claim in defining)
+        defining = [] if graded and (self.topic.is_graded or is_vague) else defining
         found = Definition(most_severe_wins=any(map(_MOST_SEVERE_WINS.search, self.prose)), claims=defining)
         if graded and not (own and defining):
             try:
@@ -136,7 +121,7 @@ class _Assembly:
                     raise
         self.resolver.used = []
         if defining or not graded:
-            found.rule = self._rule(defining)
+            found.rule = _with_causes_named(self._rule(defining))
         drafts = [*filter(None, [found.rule]), *(grade.rule for grade in found.grades)]
         if drafts and not self._is_plausible(found, graded):
             if is_descriptive(self.note) or not (found.rule and any(terms_of(found.rule, Measure))):
@@ -156,6 +141,11 @@ class _Assembly:
         return is_plausible(And(drafts), [*self.resolver.claims, *graded], self.note)
 
     def _resolved(self, claim: Claim) -> Rule:
+        stated = claim.statement.stated
+        limits = [token for token in stated if token.kind == "limit"]
+        is_alone = not has(stated, *CONNECTIVES, "unless", "without", "provided", "not", "rule")
+        if self.note.awards and len(limits) == 1 and limits[0].bounds and is_total(limits[0]) and is_alone:
+            claim.statement.rule = Measure("score", limits[0].bounds)  # whatever words lead up to it
         try:
             rule = self.resolver.resolve(claim, self._default_connective(claim))
         except Unexplained as error:
@@ -164,20 +154,25 @@ class _Assembly:
 
     def _default_connective(self, claim: Claim) -> str:
         """How the items of a list combine if neither its lead-in nor its entries say. Empty if nothing does."""
-        prose = [words for words in self.prose if not says_not_enough(words)]
+
         if claim.statement.verdict.is_denied:
             return "or"
-        if any(map(_ALL_NEEDED.search, prose)) != any(map(_ANY_ENOUGH.search, prose)):
-            return "and" if any(map(_ALL_NEEDED.search, prose)) else "or"
+        others = (sentence for sentence in self.note.sentences if not sentence.is_aside)
+        if connective := connective_in([claim.sentence]) or connective_in(others):
+            return connective
         if _DEMANDS.search(claim.statement.words):
             return "and"
-        return "or" if ACTION.search(words_of(claim.statement.said)) else ""
+        if ACTION.search(words_of(claim.statement.said)) and not claim.is_implied:
+            return "or"
+        # A definition's list is all needed, unless some word of the note may be counting it.
+        is_defined = not claim.is_implied and (claim.statement.form == "if" or claim.statement.is_bare)
+        return "and" if is_defined and not any(map(_MAY_COUNT.search, self.prose)) else ""
 
     def _lend_counts(self) -> None:
         """Let "Any two are enough" say how the list that another sentence introduces combines."""
         for claim in list(self.claims):
             rule = claim.statement.rule
-            for reference in terms_of(rule, Reference) if rule else ():
+            for reference in terms_of(rule, Reference) if rule and getattr(rule, "count", None) != "none" else ():
                 listing = (
                     None if reference.name.startswith("#") else self.resolver.listing_of(reference, claim.sentence)
                 )
@@ -193,7 +188,8 @@ class _Assembly:
         if listing is None or listing.inline:
             return listing is not None and listing.sentence.place == claim.sentence.place
         references = terms_of(claim.statement.rule, Reference) if claim.statement.rule else ()
-        own = (reference for reference in references if reference.count is None)
+        is_announced = re.search(r"\bare \w+: …$", claim.sentence.words)  # "The criteria are four:"
+        own = (reference for reference in references if reference.count is None or is_announced)
         return any(self.resolver.listing_of(reference, claim.sentence) is listing for reference in own)
 
     def _grades(self, claims: list[Claim]) -> list[Grade]:
@@ -201,6 +197,8 @@ class _Assembly:
         for claim in claims:
             self.resolver.used = []
             name, rule = self.selection.grade_name(claim), self._resolved(claim)
+            if isinstance(rule, Measure) and rule.bounds.is_bare:  # the class of one value, such as 0
+                rule = replace(rule, bounds=rule.bounds.exactly())
             if known := grades.get(name.lower()):
                 is_case = isinstance(rule, Case) or isinstance(known.rule, Case | Cases)
                 rule = _with_case(known.rule, rule) if is_case else join("or", [known.rule, rule])
@@ -215,10 +213,20 @@ class _Assembly:
     def _rule(self, defining: list[Claim]) -> Rule | None:
         counts = [claim for claim in defining if self._counts_statements(claim)]
         claims = [claim for claim in defining if claim not in counts]
-        if counts and len(claims) < 2:  # "Both are needed" may be all that makes two other sentences criteria
+        if counts and len(claims) < 3:  # "Both are needed" may be all that makes two other sentences criteria
             others = [claim for claim in self.claims if has_limit(claim.statement.stated) and claim not in counts]
             others = [claim for claim in others if not claim.statement.verdict.is_denied]
-            is_single = claims and claims[0].statement.rule and len(list(criteria(claims[0].statement.rule))) == 1
+            others += [
+                claim
+                for claim in self.claims
+                if any(
+                    claim.sentence is other.sentence and claim.statement.said == other.statement.said
+                    for other in others
+                )
+            ]
+            is_single = claims and all(
+                claim.statement.rule and len(list(criteria(claim.statement.rule))) == 1 for claim in claims
+            )
             claims = (
                 [claim for claim in self.claims if claim in claims or claim in others]
                 if is_single or not claims
@@ -239,8 +247,13 @@ class _Assembly:
                 token.kind == "limit" for token in first.statement.stated
             ) and not re.search(r"\b(?:and|but)\b", first.statement.words):
                 raise Refusal("it adds to a criterion that was not understood", first.sentence)
-        self._check_antecedent(first)
+
         rules = [self._resolved(claim) for claim in claims]
+        is_premise = re.match(r"where|when|if|once|the \w+ must be \w+$", first.statement.words)
+        if len(claims) > 1 and not first.statement.has_criteria and is_premise:
+            # "Where there is no laboratory, the diagnosis can be made at the bedside" only sets the scene.
+            premise, claims, rules = taken_for_granted(rules[0]), claims[1:], rules[1:]
+            rules[0], first = for_group(premise, rules[0]), claims[0]
         # "Any of these" cannot loosen a sentence that itself demands all of its criteria.
         is_settled = len(claims) == 1 and _DEMANDS.search(first.statement.words) and type(rules[0]) is And
         rule = (self._with_count(counts[0], rules) if counts and not is_settled else None) or self._combined(
@@ -248,33 +261,47 @@ class _Assembly:
         )
         if self._is_the_opposite(claims[0]):
             return for_each_limit(rule, negate)
+        if len(claims) == 1 and not counts:
+            rule = self._as_alternatives(rule, claims[0])
         for claim in self.claims:
             is_used = claim in defining or claim in self.resolver.claims
             if claim.statement.verdict.is_denied or not is_used:
                 rule = self._amended(rule, claim)
         return rule
 
-    def _check_antecedent(self, claim: Claim) -> None:
-        """ "X is significant when A. It is called Y only if B" needs A as well."""
-        if not (claim.statement.words.startswith("it ") and re.search(r"\bonly\b", claim.statement.words)):
-            return
-        for other in self.claims:
-            is_before = other.sentence.place == claim.sentence.place - 1 and not other.statement.verdict.is_denied
-            if is_before and other.statement.form == "if" and has_limit(other.statement.stated):
-                raise Refusal("it is not clear how this bears on the diagnosis", other.sentence)
+    def _as_alternatives(self, rule: Rule, claim: Claim) -> Rule:
+        """In "Each is enough: A; B; and C", the "and" only closes a list."""
+        before = [sentence for sentence in self.note.sentences if claim.sentence.place - sentence.place in (0, 1)]
+        stated = claim.statement.stated
+        is_listed = has(stated, "semicolon", "colon") and not has(stated, "rule", "or", "plus", "unless", "provided")
+        is_enough = any(
+            _EACH_IS_ENOUGH.search(sentence.words) and not says_not_enough(sentence.words) for sentence in before
+        )
+        return join("or", rule.terms) if type(rule) is And and is_listed and is_enough else rule
 
-    def _is_the_opposite(self, claim: Claim) -> bool:
-        """ "Control is good below 53; otherwise it is poor": the title may name what the criteria rule out."""
-        said = set(key_words(words_of(claim.statement.said)))
-        for clause in self.note.complements:
-            if any(
-                self.topic.has_word(word) and not any(same_stem(word, own) for own in said)
-                for word in key_words(clause.words)
-            ):
-                self.resolver.used.append(clause)
-                return claim.statement.verdict.share < 1 and not re.search(
-                    r"\b(?:not|no)\b(?! (?:longer )?the case)", _IF_NOT.sub("", clause.words).rpartition(" is ")[2]
+    def _is_the_opposite(self, claim: Claim, *, is_denied: bool = False) -> bool:
+        """ "Tissue is released above 2200. Corneas that fall short are unsuitable": the title names the other side."""
+        said = () if is_denied else key_words(words_of(claim.statement.said))
+        if (claim.statement.verdict.share == 1 and not is_denied) or any(
+            token.bounds and token.bounds.points_to for token in claim.statement.stated
+        ):
+            return False
+        for sentence in self.note.sentences[claim.sentence.place : claim.sentence.place + 3]:
+            for clause in re.split(r"; |, (?:and|but) " if sentence is claim.sentence else "; ", sentence.words):
+                cue = None if re.search(r"\d", clause) else _THE_OTHER_SIDE.search(clause)
+                verdict = clause.replace(cue[0], "") if cue else ""
+                is_new = any(
+                    self.topic.has_word(word) and not any(same_stem(word, own) for own in said)
+                    for word in key_words(verdict)
                 )
+                is_closer = (
+                    self.topic.share(verdict) >= claim.statement.verdict.share
+                    or claim.statement.verdict.role == "other"
+                    or is_denied
+                )
+                if is_new and is_closer and not re.search(r"\b(?:not|no|never)\b", verdict.rpartition(" is ")[2]):
+                    self.resolver.used.append(sentence)
+                    return True
         return False
 
     def _counts_statements(self, claim: Claim) -> bool:
@@ -314,8 +341,21 @@ class _Assembly:
                 continue
             is_alternative = bool(SURELY_ALTERNATIVE.search(words)) or words.startswith("otherwise")
             is_alternative = is_alternative or bool(_SUFFICES.search(first.words) and not isinstance(further, Not))
+            is_alternative = is_alternative or (
+                "also" in (said := words_of(claim.statement.said)).split()
+                and not NECESSARY.search(said)
+                and claim.statement.form == "concludes"
+            )
             is_shared = self._shares_quantity(rule, further)
-            if setting and is_shared and not is_alternative and not isinstance(further, Case | Cases):
+            further = self._with_same_names(rule, further)
+            if (
+                first.setting
+                and is_shared
+                and _EVERYONE_ELSE.search(claim.sentence.words)
+                and not isinstance(rule, Case | Cases)
+            ):
+                rule = _with_case(Case((Fact(first.setting), rule)), further)
+            elif setting and is_shared and not is_alternative and not isinstance(further, Case | Cases):
                 is_grouped = isinstance(rule, Case | Cases) or not first.setting
                 rule = _with_case(
                     rule if is_grouped else Case((Fact(first.setting), rule)), Case((Fact(setting), further))
@@ -324,14 +364,19 @@ class _Assembly:
                 isinstance(further, Case | Cases)
                 and (is_shared or isinstance(rule, Case | Cases))
                 and not is_alternative
-            ) or (
-                is_shared
-                and isinstance(rule, Case | Cases)
-                and re.search(r"\b(?:else|others?|otherwise|rest|remaining)\b", words)
-            ):
+            ) or (is_shared and isinstance(rule, Case | Cases) and _EVERYONE_ELSE.search(words)):
                 rule = _with_case(rule, further)
-            elif _ENTRY.search(first.words) and claim is claims[1] and not is_alternative:
+            elif (
+                (isinstance(further, Not) or _IN_EVERY_CASE.match(claim.sentence.words)) and NECESSARY.search(words)
+            ) or (_ENTRY.search(first.words) and claim is claims[1] and not is_alternative):
                 rule = _added("and", rule, further)
+            elif (
+                not is_alternative
+                and claim is claims[1]
+                and not first.has_criteria
+                and (first.is_bare or NECESSARY.search(first.words))
+            ):
+                rule = _added("and", rule, further)  # "A is essential. Given that, B or C confirms it."
             elif is_alternative or any(map(_ROUTES.search, self.prose)):
                 rule = _added("or", rule, further)
             elif (NECESSARY.search(words) and not re.search(r"\bno\b", words_of(claim.statement.said))) or (
@@ -352,6 +397,18 @@ class _Assembly:
             return True
         return not is_shared and all(statement.form in ("if", "concludes") for statement in statements)
 
+    def _with_same_names(self, rule: Rule, further: Rule) -> Rule:
+        """Read "an increment" as the "heart rate increment" of the sentence before."""
+
+        def in_full(term: Rule) -> Rule:
+            if not isinstance(term, Measure) or (" " in term.name and not isinstance(further, Case)):
+                return term
+            alike = (own for own in terms_of(rule, Measure) if own.bounds.unit == term.bounds.unit)
+            names = {own.name for own in alike if self.note.glossary.is_same(own.name, term.name)}
+            return replace(term, name=max(*names, term.name, key=len)) if len(names) == 1 else term
+
+        return map_criteria(further, in_full)
+
     def _shares_quantity(self, first: Rule, second: Rule) -> bool:
         ours, theirs = (
             [term.name for term in terms_of(rule, Measure) if term.name != "age"] for rule in (first, second)
@@ -360,10 +417,39 @@ class _Assembly:
 
     def _from_the_negative(self) -> Rule | None:
         """A note that only says what is normal makes everything else positive."""
-        compared = [claim for claim in self.claims if claim.statement.has_criteria and claim.statement.form != "plain"]
+        named = [
+            claim for claim in self.note.claims if claim.statement.verdict.share == 1 and not claim.sentence.is_aside
+        ]
+        compared = [claim for claim in self.claims if has_limit(claim.statement.stated)] or named
+        compared = [claim for claim in compared if claim.statement.form != "plain"]
+        compared = compared or [
+            claim
+            for claim in self.note.claims
+            if claim.statement.words.count(" unless ") and not claim.sentence.is_aside
+        ]
         compared = [
             claim for claim in compared if has_limit(claim.statement.stated) and claim.statement.verdict.role != "other"
         ]
+        excepting = [
+            claim
+            for claim in self.note.claims
+            if re.search(r"\b(?:unless|except)\b", claim.sentence.words) and claim.statement.verdict.is_denied
+        ]
+        if (
+            len(excepting) == 1
+            and excepting[0].statement.group
+            and excepting[0].statement.has_criteria
+            and compared in ([], excepting)
+        ):
+            # "Patients with A can go home, except those with B"
+            group, excepting[0].statement.group = excepting[0].statement.group, None
+            return join("and", [map_criteria(group, _as_found), negate(self._resolved(excepting[0]))])
+        if (
+            len(compared) == 1
+            and compared[0].statement.verdict.is_denied
+            and self._is_the_opposite(compared[0], is_denied=True)
+        ):
+            return for_each_limit(self._resolved(compared[0]), negate)
         if not compared or not all(claim.statement.verdict.is_denied for claim in compared):
             return None
         if any(has_limit(claim.statement.said) or says_not_enough(claim.statement.words) for claim in compared):
@@ -390,8 +476,11 @@ class _Assembly:
         statement, verdict = claim.statement, claim.statement.verdict
         if verdict.grade:
             return rule
-        is_of_it = statement.form == "if" and re.search(r"\b(?:it|this)$", words_of(statement.said))
-        is_of_it = is_of_it or re.match(r"(?:it|this) .*\b(?:made|used|appl\w+|given|hold)\b", words_of(statement.said))
+        is_of_it = statement.form == "if" and re.search(r"\b(?:it|this)$|^it\b", words_of(statement.said))
+        is_of_it = is_of_it or re.match(
+            r"(?:it|this) .*\b(?:made|used|appl\w+|given|hold|ruled out|excluded|offered|started)\b",
+            words_of(statement.said),
+        )
         if verdict.is_denied and (is_of_it or verdict.role in ("names", "diagnoses", "acts")):
             return self._with_exclusion(rule, claim)
         is_count = re.match(r"(?:if |when )?(?:any|either|one|neither|fewer)\b", statement.words) and not has_limit(
@@ -403,13 +492,16 @@ class _Assembly:
             if statement.has_criteria and not any(terms_of(statement.rule, Reference)):
                 raise Refusal("it seems to exclude the diagnosis, and is not understood", claim.sentence)
             return self._with_exclusion(rule, claim)
+        if _EVERYONE_ELSE.search(statement.words) and isinstance(rule, Case | Cases):
+            return _with_case(rule, self._resolved(claim)) if self._shares_quantity(rule, statement.rule) else rule
         is_case = statement.setting or isinstance(for_group(statement.group, statement.rule), Case | Cases)
         is_limit = verdict.role != "other" or not statement.said or _OTHER_LIMIT.search(statement.words)
         is_said_alike = any(
             words_of(other.statement.said[-2:]) == words_of(statement.said[-2:]) for other in self.resolver.claims
         )
-        if is_case and (is_limit or is_said_alike) and self._shares_quantity(rule, statement.rule):
-            further = self._resolved(claim)
+        is_alike = _sides(statement.rule) <= _sides(rule) or verdict.role != "other"
+        if is_case and is_alike and (is_limit or is_said_alike) and self._shares_quantity(rule, statement.rule):
+            further = self._with_same_names(rule, self._resolved(claim))
             return _with_case(
                 rule, further if isinstance(further, Case | Cases) else Case((Fact(statement.setting), further))
             )
@@ -426,7 +518,10 @@ class _Assembly:
         is_of_a_term = (term := re.search(r"\bcount as (.+)", said)) and not self.topic.share(term[1])
         if not is_firm or is_of_a_term or (statement.rule and self._only_restates(rule, statement.rule)):
             return rule
-        if said.endswith(("until", "before")):  # it says when to apply the criteria
+        if said.endswith(("until", "before")) or words_of(statement.stated[:1]) in (
+            "until",
+            "before",
+        ):  # it says when to apply the criteria
             return _added("and", rule, self._resolved(claim)) if has_limit(statement.stated) else rule
         further = self._resolved(claim)
         further = And(further.terms) if isinstance(further, Case) else further
@@ -457,85 +552,20 @@ class _Assembly:
             if found.rule and whom and (group := taken_for_granted(self.note.parser.groups.read(whom))):
                 found.rule = for_group(group, found.rule)
                 self.resolver.used.append(sentence)
-        for remark in self.note.remarks:
-            is_general = re.match(
-                r"(?:both|all|each|no|none|every|it|this|these|they|the (?:result|diagnosis|finding|value))\b",
-                remark.words,
-            )
-            if found.rule and _REQUIRES_A_FACT.search(remark.words) and not (remark.is_aside or is_general):
-                try:
-                    found.rule = _added("and", found.rule, self.resolver.resolve_sentence(remark))
-                except Unexplained as error:
-                    raise Refusal(str(error), remark) from None
+
         used = {sentence.place for sentence in self.resolver.used} | {claim.sentence.place for claim in graded}
-        unread = [claim.sentence for claim in self.claims if claim.statement.rule is None]
-        for sentence in [*self.note.remarks, *unread]:
-            if sentence.place not in used and self._seems_to_restrict(sentence):
-                raise Refusal("it seems to restrict the diagnosis, and is not understood", sentence)
-        has_measure = found.rule is not None and any(terms_of(found.rule, Measure))
-        for claim in self.claims if found.rule else ():
-            statement = claim.statement
-            is_left = claim not in self.resolver.claims and claim not in graded and not statement.verdict.is_denied
-            is_beside = (
-                claim.sentence in self.resolver.used
-                and statement.verdict.role == "diagnoses"
-                and not isinstance(statement.rule, Reference)
-            )
-            is_only_limit = has_limit(statement.stated) and not claim.is_implied and not has_measure
-            if is_left and (
-                (is_beside and re.search("requir|calls for|needs", statement.words))
-                or (is_only_limit and not self.note.listings)
-            ):
-                raise Refusal("it is not clear how this bears on the diagnosis", claim.sentence)
         if found.rule:
-            self._check_no_limit_is_left(found.rule, used)
-            self._check_no_exclusion_is_left(used)
-        for listing in self.note.listings if found.rule else ():
-            is_titled = _DEMANDS.search(listing.lead) or _RESTRICTS.search(listing.lead)
-            if listing.entries and is_titled and listing.sentence.place not in used and not listing.sentence.is_aside:
-                raise Refusal("it is not clear how this list bears on the diagnosis", listing.sentence)
+            check_leftovers(
+                self.note,
+                found.rule,
+                self.resolver.claims,
+                [*self.resolver.used, *(claim.sentence for claim in graded)],
+            )
         found.unused = [
             claim
             for claim in self.note.claims
             if claim.sentence.place not in used and has_limit(claim.statement.stated) and not claim.is_implied
         ]
-
-    def _check_no_limit_is_left(self, rule: Rule, used: set[int]) -> None:
-        """Refuse if a sentence that was not used demands a value, or moves the rule's limit for some patients."""
-        units = {term.bounds.unit for term in terms_of(rule, Measure)} - {None}
-        is_by_sex = len({term for term in criteria(rule) if isinstance(term, Choice) and term.name == "sex"}) == 1
-        is_by_sex = is_by_sex and any(_A_SEX.search(sentence.words) for sentence in self.resolver.used)
-        for sentence in self.note.sentences:
-            opens_with_group = has(sentence.tokens[:1], "prep", "comment")
-            main = sentence.words.partition(", ")[2] if opens_with_group else ""
-            if sentence.place in used or sentence.is_aside or self.topic.is_aside(main or sentence.words):
-                continue
-            is_alike = any(token.bounds and token.bounds.unit in units for token in sentence.tokens)
-            is_exception = (opens_with_group and _ANOTHER_LIMIT.search(sentence.words)) or "exception" in sentence.words
-            if is_alike and (is_exception or (is_by_sex and _A_SEX.search(sentence.words))):
-                raise Refusal("it seems to give another limit for some patients, and is not understood", sentence)
-            if has_limit(sentence.tokens) and _IS_DEMANDED.search(sentence.words):
-                raise Refusal("it seems to restrict the diagnosis, and is not understood", sentence)
-
-    def _check_no_exclusion_is_left(self, used: set[int]) -> None:
-        """Refuse if a sentence that was not used keeps the diagnosis from some patients, in whatever words."""
-        for sentence in self.note.sentences[min(used, default=0) :]:
-            if sentence.place in used or sentence.is_aside or has_limit(sentence.tokens):
-                continue
-            instead = re.search(r"(?:,| and| but) not (.+)|\brather than (.+)", sentence.words)
-            is_other = instead and self.topic.opens_with(instead[0]) and has(sentence.tokens, "with", "if")
-            if (is_other or _WITHHOLDS.search(sentence.words)) and not says_not_enough(sentence.words):
-                raise Refusal("it seems to restrict the diagnosis, and is not understood", sentence)
-
-    def _seems_to_restrict(self, sentence: Sentence) -> bool:
-        words = sentence.words
-        is_aside = self.topic.is_aside(words) and not re.search(r"\b(?:unless|excludes?)\b", words)
-        if sentence.is_aside or says_not_enough(words) or is_aside:
-            return False
-        if has_limit(sentence.tokens) and SURELY_ALTERNATIVE.search(words):
-            return True
-        is_about = _OF_THE_DIAGNOSIS.search(words) or self.topic.share(words) == 1
-        return bool(is_about and _RESTRICTS.search(words) and not re.search(r"\b(?:no|none|until|all|both)\b", words))
 
     def _check_nothing_is_defined(self) -> None:
         unread = [claim.sentence for claim in self.claims if claim.statement.rule is None]
@@ -560,3 +590,21 @@ def _with_case(rule: Rule, further: Rule) -> Rule:
     return Cases(
         tuple(member for part in (rule, further) for member in (part.terms if isinstance(part, Cases) else (part,)))
     )
+
+
+def _with_causes_named(rule: Rule | None) -> Rule | None:
+    """ "No other cause" asks nothing more of a patient where the note goes on to name the causes."""
+    denied = [term.term for term in subterms(rule) if isinstance(term, Not)] if isinstance(rule, And) else []
+    vague = [term for term in denied if type(term) is Fact and _ANOTHER_CAUSE.search(term.name)]
+    if rule is None or len(vague) == len(denied):
+        return rule
+    return map_criteria(rule, lambda term: Assumed(term.name, holds=False) if term in vague else term)
+
+
+def _as_found(term: Rule) -> Rule:
+    return Fact(term.name) if isinstance(term, Assumed) else term
+
+
+def _sides(rule: Rule) -> set[str]:
+    """Whether its limits are upper or lower ones."""
+    return {operator[0] for term in terms_of(rule, Measure) for operator, _ in term.bounds.ends if operator}

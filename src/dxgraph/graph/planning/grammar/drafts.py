@@ -43,6 +43,8 @@ class Reference(Fact):
     count: Count | None = None  # None leaves it to the list's own connectives
     total: int | None = None
     at_most: bool = False
+    operator: str = ""  # for a list of bare numbers, as in "two values exceed their limits"
+    from_each: bool = False  # so many from each of several lists
     first: int | None = None  # only so many of the list's opening items are meant
 
 
@@ -82,6 +84,9 @@ def taken_for_granted(group: Rule | None) -> Rule | None:
     """Make a group's facts assumed: "In patients with X" says whom a note is for, and asks for no finding."""
     if isinstance(group, And) or (isinstance(group, Or) and all(type(term) is Fact for term in group.terms)):
         return replace(group, terms=tuple(taken_for_granted(term) or term for term in group.terms))
+    if isinstance(group, Not) and isinstance(group.term, Or | Compound):
+        parts = group.term.parts if isinstance(group.term, Compound) else group.term
+        return taken_for_granted(And(tuple(map(negate, parts.terms)))) if isinstance(parts, Or) else group
     if isinstance(group, Not) and type(group.term) is Fact:
         return Not(Assumed(group.term.name, holds=False))
     return Assumed(group.name) if isinstance(group, Fact) and not isinstance(group, Measure | Reference) else group

@@ -1,11 +1,15 @@
-"""Where a clause divides into its criteria and the verdict that they lead to."""
+"""Where a clause divides into its criteria and the verdict that they lead to.
+
+The criteria are found from their limits, counts and conditions, and the verdict is what remains. Its words need not be
+known.
+"""
 
 import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from dxgraph.graph.planning.grammar.groups import PERSON, person_at
-from dxgraph.graph.planning.grammar.phrases import PREDICATE, read_count, read_reference
+from dxgraph.graph.planning.grammar.groups import PERSON, is_age, person_at
+from dxgraph.graph.planning.grammar.phrases import FOUND, PREDICATE, read_count, read_reference
 from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
@@ -13,44 +17,42 @@ from dxgraph.graph.planning.grammar.tokens import (
     VERBS,
     Token,
     Tokens,
-    after,
     find,
     has,
     has_limit,
+    is_command,
+    main_verb,
     strip,
     text_of,
     trimmed,
+    verb_end,
     words_of,
 )
+from dxgraph.graph.planning.grammar.verbs import ADVERB
 from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, read_verdict, reading_of
 
-IMPERATIVE = any_of(
-    r"(?:do not |don't |never |only |always )?(?:refer|diagnose|report|suspect|consider|admit|start|offer|treat|label|"
-    r"classify|class|flag|send|record|call|give|transfuse|activate|escalate|arrange|grade|code|regard|count|declare|"
-    r"define|make|confirm|assign|use|apply|trigger|request|perform|order|alert|begin|describe|accept|list|notify|stage|"
-    r"predict|mark|identify|recognise|recognize|conclude|assume|take|read|interpret|rate|categori[sz]e|initiate|"
-    r"commence|investigate|reserve|document|enter|exclude|manage|term)"
+CUT_OFF = any_of(r"cut-? ?offs?|cut-? ?points?|thresholds?|limits?|boundary|figure|line|bar")
+# Words for the diagnosis itself, or for nothing in particular. They name no finding.
+EMPTY = any_of(
+    r"it|its|this|that|these|they|them|there|we|he|she|our|one|first|second|third|other|former|latter|such|same|"
+    r"diagnos\w+|definition|criteri\w+|label|term|name|word|condition|syndrome|disorder|disease|pattern|picture|rules?|"
+    r"tests?|screen|study|results?|requirements?|classification|case|present|likely|probable|possible|having|being|"
+    rf"absent|be|have|route|way|own|itself|alone|enough|necessary|essential|mandatory|definite|firm|{CUT_OFF.pattern}"
 )
-_NAMING = any_of(
-    r"reported|classed|classified|described|labell?ed|regarded|graded|recorded|counted|considered|called|termed|"
-    r"deemed|said|judged|staged|rated|categori[sz]ed|treated|flagged|coded|taken|held|assigned|given|applied|used|"
-    r"term|name|label"
+# After these verbs the criteria follow at once. Any other verb may have an object of its own first.
+_TAKES_CRITERIA = any_of(
+    r"is|are|be|been|ha(?:s|ve|d)|(?:require|need|mean|comprise|demand|include|involve|combine|take|denote|describe|"
+    r"show|produce|cover|meet|report|record|develop|exhibit|experience)s?"
 )
-DEFINING = any_of(
-    rf"{_NAMING.pattern}|defined|diagnosed|confirmed|established|identified|recogni[sz]ed|characteri[sz]ed|indicated|"
-    r"shown|made|met|fulfilled|satisfied|suggested|based|reserved|present|likely|probable|declared|triggered|marked|"
-    r"signalled|suspected|referred|warranted|required|needed|reached|demonstrated|denoted|excluded|ruled|out|set|"
-    r"unlikely|positive|negative|eligible|recommended|offered|diagnosable|proven|supported|withheld|kept|"
-    r"allowed|permitted|justified|appropriate|valid"
+_OPENERS = ("at", "on", "by", "for", "from", "as", "in", "to", "through", "upon")
+_IS_EXPECTED = any_of(r"normally|aims? for|(?:should|ought)(?! also| be \w+ed)")
+_MUST_BE_FOUND = re.compile(
+    r"(?:must|ha(?:s|ve) to|needs? to) (?:(?:also|all|both|each|first|already|not|never) )*(?:(?:show|reveal) no|"
+    r"have (?:\w+ )?been|"
+    rf"be (?:absent|excluded|ruled out|negative|positive|normal|(?!met|obtained|measured|recorded)(?:{FOUND})))\b"
 )
-ADVERB = any_of(r"\w+ly(?<!likely)(?<!aly)|also|then|still|only|therefore|now|here|best|thus|always|often")
-_STATES_CRITERIA = any_of(
-    r"requires?|needs?|means|refers to|rests|depends|relies|consists|comprises?|demands?|calls? for|applies|apply|"
-    r"combines|takes|asks for|begins|starts|covers|involves|denotes|describes|belongs"
-)
-_EMPHASIS = any_of(r"also|then|too|alone|still|likewise|on its own|by itself")
-CUT_OFF = any_of(r"cut-? ?offs?|cut-? ?points?|thresholds?|limits?|boundary|figure|line")
-_COLON = Token("colon", ":")
+_EMPHASIS = any_of(r"also|then|too|alone|still|likewise|each|on its own|by itself")
+_PROVIDED = Token("provided", "provided")
 
 Form = Literal["if", "defines", "concludes", "label", "plain"]
 
@@ -76,11 +78,13 @@ def criteria_at(tokens: Tokens) -> list[int]:
 
 
 def _is_value(tokens: Tokens, at: int) -> bool:
-    """Whether a bare number is given as a limit: "the cut-off is 5 mm", "for women, 20 mm"."""
+    """Whether a bare number is given as a limit: "the cut-off is 5 mm", "for women, 20 mm", "a total of 0"."""
     bounds = tokens[at].bounds
     if tokens[at].kind != "number" or bounds is None:
         return False
-    return tokens[at - 1].kind in ("colon", "verb") or bool(bounds.unit and CUT_OFF.search(words_of(tokens[:at])))
+    is_total = re.search(r"\b(?:total|score) of$", words_of(tokens[:at])) or (bounds.unit or "").startswith("point")
+    is_told = tokens[at - 1].kind == "colon" or tokens[at - 1].word in ("is", "are", "be", "needs", "requires")
+    return is_told or bool(is_total) or bool(bounds.unit and CUT_OFF.search(words_of(tokens[:at])))
 
 
 def _is_count(tokens: Tokens) -> bool:
@@ -88,14 +92,6 @@ def _is_count(tokens: Tokens) -> bool:
     count, rest = read_count(tokens)
     is_inline = count.count is not None and words_of(rest[:1]) == "of" and has(rest, "comma")
     return is_inline or (read_reference(tokens[:end]) is not None and (end > 1 or has(tokens[1:2], *VERBS)))
-
-
-def is_command(tokens: Tokens) -> bool:
-    """Say whether a clause opens with a verb. "Grade 2 is…" and "Use of steroids…" open with a noun."""
-    if (rest := after(tokens, IMPERATIVE)) is None:
-        return has(tokens[1:2], "article") and (has(tokens[:1], "word") or words_of(tokens[:1]) == "have")
-    is_noun = words_of(rest[:1]) == "of" or GRADE.match(text_of(tokens)) or has(rest[:1], "colon")
-    return not (is_noun or has(rest[:2], *VERBS))
 
 
 class Framer:
@@ -108,7 +104,7 @@ class Framer:
         """Return a clause's frame, or None if it states no criterion."""
         if not tokens:
             return None
-        if tokens[0].kind == "if" or (tokens[0].kind == "with" and has_limit(tokens)):
+        if tokens[0].kind == "if" or (tokens[0].kind == "with" and criteria_at(tokens)):
             return self._condition_first(tokens)
         if tokens[0].kind == "unless":
             found = self._condition_first(tokens)
@@ -120,27 +116,31 @@ class Framer:
             return Frame(tokens[:at], tokens[at:], "if")  # "It stands only in the absence of A"
         at = find(tokens, "if", "unless", "provided")
         presence = next((at for at, token in enumerate(tokens) if token.word in ("in the presence of", "while")), None)
-        if presence and not criteria_at(tokens[:presence]) and (has(tokens[:presence], *VERBS) or is_command(tokens)):
+        if presence and not criteria_at(tokens[:presence]) and has(tokens[:presence], *VERBS):
             at = min(at or presence, presence)
-        if at and not (has(tokens[:at], "comment") and criteria_at(tokens[:at])):
+        is_commented = (
+            at and has(tokens[:at], "comment") and (criteria_at(tokens[:at]) or tokens[at - 1].kind == "comment")
+        )
+        if (
+            at
+            and not is_commented
+            and not has(tokens[:at], "semicolon")
+            and (has(tokens[:at], *VERBS) or (main_verb(tokens) or 0) < at)
+        ):
             return self._conditional(tokens, at)
-        found = self._unconditional(tokens) or self.elliptical(tokens)
-        is_vague = found is None or (self._role(found.said) == "other" and not self.topic.share(text_of(found.said)))
-        return (self._around_name(tokens) if is_vague else None) or found
+        return self._unconditional(tokens)
 
-    def _around_name(self, tokens: list[Token]) -> Frame | None:
-        """With a verb that is not known, the condition's name shows which side is the verdict."""
-        if not (places := criteria_at(tokens)) or has(tokens, "not"):
-            return None
-        for at in range(1, places[0]):  # "We reserve the word X for A"
-            opens = tokens[at].word in ("for", "as", "at", "by", "on", "from", "to") and tokens[at].kind == "prep"
-            if opens and self.topic.has_word(tokens[at - 1].text) and self.topic.opens_with(text_of(tokens[:at])):
-                return Frame(tokens[: at + 1], tokens[at + 1 :], "defines")
-        verbs = (at for at in range(places[-1] + 1, len(tokens)) if re.fullmatch(r"[a-z]+[^su]s", tokens[at].word))
-        at = next((at for at in verbs if tokens[at].kind == "word" and tokens[at - 1].kind != "prep"), 0)
-        if at and not has(tokens[:at], *VERBS) and self.topic.opens_with(text_of(tokens[at:])):  # "A betrays X"
-            return Frame(tokens[at:], tokens[:at], "concludes")
-        return None
+    def is_empty(self, tokens: Tokens) -> bool:
+        """Say whether words name nothing but the condition, the patient or the diagnosis."""
+        return all(token.kind != "word" or self._is_verdict_word(token) for token in tokens)
+
+    def _is_verdict_word(self, token: Token) -> bool:
+        known = (EMPTY, ADVERB, PERSON, GRADE)
+        return (
+            any(words.fullmatch(token.text) for words in known)
+            or self.topic.has_word(token.text)
+            or bool(reading_of(token.word))
+        )
 
     def _role(self, tokens: Tokens) -> str:
         verdict = read_verdict(tokens, self.topic)
@@ -155,10 +155,8 @@ class Framer:
             if not (main and (tokens[at].kind == "comma" or tokens[at].word == "then" or follows_limit)):
                 continue
             piece = main[: find(main, "comma", "semicolon")]
-            is_clause = main[0].kind not in (*CONNECTIVES, "comment") and (
-                has(piece, *VERBS) or after(piece, IMPERATIVE) is not None
-            )
-            if is_clause and (self._role(piece) != "other" or not has(main, "comma")):
+            is_clause = main[0].kind not in (*CONNECTIVES, "comment") and has(piece, *VERBS)
+            if is_clause and (self._role(piece) != "other" or is_command(piece) or not has(main, "comma")):
                 return Frame(main, tokens[1:at], "if")
         # "If two of these apply, refer: A, B, C"
         comma, colon = find(tokens, "comma"), find(tokens, "colon")
@@ -169,20 +167,19 @@ class Framer:
     def _labelled(self, tokens: list[Token]) -> Frame | None:
         """ "Grade 2: A or B", "Diagnostic criteria: …", "Women: refer if…"."""
         colon = find(tokens, "colon")
-        if not colon or has(tokens[:colon], "if", "limit", "rule") or not tokens[colon + 1 :]:
+        if not colon or has(tokens[:colon], "if", "rule") or not tokens[colon + 1 :]:
             return None
         label, rest = tokens[:colon], tokens[colon + 1 :]
-        if read_count(label)[0].count is not None and read_reference(label) and not has(label, *VERBS):
-            return Frame([Token("word", "criteria")], tokens, "label")
-        if has(label[1:], *VERBS) and label[0].kind != "modal":
+        if has(label, "limit"):  # "Under 70 years: refer if…"
+            inner = self.frame(rest) if any(map(is_age, label)) and not has(label, *VERBS) else None
+            return replace(inner, label=label) if inner and inner.form == "if" else None
+        if has(label, *VERBS) and not (len(label) == 2 and GRADE.fullmatch(text_of(label))):
             return None
+        if read_count(label)[0].count is not None and read_reference(label):
+            return Frame([Token("word", "criteria")], tokens, "label")
         inner = self.frame(rest)
-        if inner and inner.form == "concludes" and is_command(label):
-            return inner
         if inner and inner.form != "plain" and (self._role(label) == "other" or inner.form == "if"):
             return replace(inner, label=label)
-        if is_command(label) and (command := self._command(tokens)):
-            return command
         return Frame(label, rest, "label") if criteria_at(rest) or self._role(label) != "other" else None
 
     def _in_apposition(self, tokens: list[Token]) -> Frame | None:
@@ -204,10 +201,22 @@ class Framer:
     def _conditional(self, tokens: list[Token], at: int) -> Frame | None:
         """ "X is diagnosed when A". Criteria before the "when" count too."""
         left, stated, kind = strip(tokens[:at]), tokens[at + 1 :], tokens[at].kind
-        if criteria_at(left) and (first := self._unconditional(left)) and first.form != "plain":
+        first = self._unconditional(left)
+        if first and first.form == "concludes" and tokens[at].word.startswith("but") and not criteria_at(first.stated):
+            return replace(first, stated=[*first.stated, tokens[at], *stated])  # "A counts too, but only if B"
+        is_named = first and all(token.bounds.points_to for token in first.stated if token.bounds) and has_limit(stated)
+        if (
+            first
+            and (first.form != "plain" or main_verb(left))
+            and criteria_at(first.stated)
+            and not (is_named and has(first.stated, "limit"))
+        ):
             # In "above 5 if diabetic, or above 7", the "if" belongs to the limit before it.
-            is_case = first.form == "defines" and has_limit(stated) and not has_limit(_first_piece(stated))
-            joint = tokens[at] if kind != "if" or is_case else Token("provided", "provided")
+            piece = stated[: find(stated, "comma", *CONNECTIVES)]
+            is_case = first.form == "defines" and has_limit(stated) and not has_limit(piece)
+            joint = tokens[at] if kind != "if" or is_case else _PROVIDED
+            if kind == "if" and left[-1].kind in CONNECTIVES:  # "positive with A, or if B"
+                return replace(first, stated=[*first.stated, *stated])
             return replace(first, stated=[*trimmed(first.stated, None, ADVERB), joint, *stated])
         if kind != "unless":
             return Frame(left, stated, "if")
@@ -216,137 +225,166 @@ class Framer:
         return Frame([Token("not", "not"), *left], stated, "if") if self._role(left) != "other" else None
 
     def _unconditional(self, tokens: list[Token]) -> Frame | None:
-        if after(tokens, IMPERATIVE) is not None and is_command(tokens):
-            return self._command(tokens)
-        places = criteria_at(tokens)
-        verbs = [at for at in range(1, len(tokens)) if _opens_predicate(tokens, at)]
-        early = [at for at in verbs if not places or at < places[0]]
-        late = [at for at in verbs if places and at > places[0]]
-        defining = self._defining(tokens, early[0], places) if early else None
-        if defining and (self._is_verdict(defining) or (places and not late and _defines_a_term(defining))):
-            return defining
-        if concluding := self._concluding(tokens, late if places else verbs):
-            return concluding
-        if not places:
-            return defining if defining and _defines_a_term(defining) else None
-        if re.search(r"\b(?:should|normally|ought|aims? for)\b(?! also)", words_of(tokens)):
-            stated = [token for token in tokens if token.word not in ("should", "normally", "ought")]
-            return Frame([Token("word", "normal")], stated, "label")
-        has_verb = verbs or re.search(r"\b(?:falls|rises|drops|stays|measures|exceeds|reaches)\b", words_of(tokens))
-        return Frame([], tokens, "plain") if has_verb else None
+        verb, places = main_verb(tokens), criteria_at(tokens)
+        if words_of(tokens[:2]) in ("defined as", "defined by"):
+            return Frame([Token("word", "definition")], tokens[2:], "label")
+        if verb is None and places and re.match(r"should (?:not|never)", tokens[places[0]].word):
+            return Frame([Token("word", "normal")], tokens, "label")
+        if verb is None:
+            return self.elliptical(tokens) or (self._verbless(tokens, places) if places else None)
+        end, subject = verb_end(tokens, verb), tokens[:verb]
+        later = [at for at in places if at >= end]
+        is_patient = person_at(subject) is not None and later and places[0] > 0
+        if places and places[0] < verb and not is_patient:
+            return self._concluding(tokens, verb)
+        if later:
+            return self._defining(tokens, verb, later)
+        if subject and not self.is_empty(subject) and _MUST_BE_FOUND.match(words_of(tokens[verb:])):
+            return Frame([], tokens, "plain")
+        is_named = (
+            EMPTY.fullmatch(words_of(subject[-1:]))
+            and not self.is_empty(tokens[end:])
+            and not has(subject, "prep", *CONNECTIVES)
+        )
+        if is_command(tokens) or ((self.is_empty(subject) or is_named) and not has(subject, "with")):
+            return self._defining(tokens, verb, [])
+        predicate = tokens[verb : find(tokens, "comma", "comment", start=end)]
+        if self._role(predicate) != "other" or not trimmed(predicate, PREDICATE):
+            return self._concluding(tokens, verb)
+        return self._defining(tokens, verb, []) if subject and not has(subject, "with") else None
 
-    def _command(self, tokens: list[Token]) -> Frame | None:
-        """ "Refer anyone with A", "Diagnose X on A", "Report A as X"."""
-        start, places = len(tokens) - len(after(tokens, IMPERATIVE) or tokens[1:]), criteria_at(tokens)
-        first = places[0] if places else len(tokens) - 1
-        named = [at for at, token in enumerate(tokens) if token.word == "as" and token.kind == "prep"]
-        if places and named and named[0] > places[-1]:
-            return Frame([*tokens[:start], *tokens[named[0] :]], tokens[start : named[0]], "concludes")
-        for at in range(start, first + 1):
-            person = person_at(tokens[at:])
-            if person is not None and has(tokens[at + person + 1 :][:1], "with", "limit", "word"):
-                return Frame(tokens[:at], tokens[at:], "defines")
-            opens = tokens[at].word in ("on", "at", "for", "with", "from", "by", ":", "as")
-            is_named = tokens[at].word in ("as", "for") and self.topic.has_word(words_of(tokens[at + 1 : at + 2]))
-            is_named = is_named or (tokens[at].word == "as" and bool(reading_of(words_of(tokens[at + 1 :][:1]))))
-            is_named = is_named and (has(tokens[at + 2 : first + 1], "with", "prep", "colon") or first == at + 2)
-            if opens and not is_named and person_at(tokens[at + 1 :]) is None:
-                return Frame(tokens[:at], tokens[at + 1 :], "defines")
-        if not places:
-            return None
-        is_object = (tokens[start].kind == "article" or tokens[start].word in ("any", "all", "every")) and not named
-        return Frame(tokens[: start if is_object else first], tokens[start if is_object else first :], "defines")
+    @staticmethod
+    def _verbless(tokens: list[Token], places: list[int]) -> Frame | None:
+        """A preposition before an article or a count still shows where criteria begin."""
+        for at in range(1, places[0]):
+            if tokens[at].kind in (*CONNECTIVES, "not", "without", "comma"):
+                break
+            leads_on = (
+                tokens[at].word in _OPENERS
+                and person_at(tokens[at + 1 :]) is None
+                and (has(tokens[at + 1 : at + 2], "article") or at + 1 == places[0])
+            )
+            if leads_on or (tokens[at].kind == "with" and PERSON.fullmatch(tokens[at - 1].text)):
+                return Frame(tokens[: at + 1], tokens[at + 1 :], "defines")
+        return Frame([], tokens, "plain") if has_limit(tokens) else None
+
+    def _concluding(self, tokens: list[Token], verb: int) -> Frame:
+        """ "A confirms X", with any list that follows a colon."""
+        colon = find(tokens, "colon", "rule", start=verb)
+        is_counted = _ends_in_count(tokens[:verb]) or (
+            not has_limit(tokens[1:verb]) and has_limit(tokens[colon or 0 :])
+        )
+        if colon is not None and (is_counted or has(tokens[colon:], "rule")):
+            return Frame(
+                tokens[verb:colon], [*strip(tokens[:verb]), Token("colon", ":"), *strip(tokens[colon:])], "concludes"
+            )
+        subject = strip(tokens[1:verb])
+        if (
+            tokens[0].kind == "limit"
+            and words_of(subject[:1]) in ("the", "it", "they")
+            and not has(subject, "limit", *CONNECTIVES)
+        ):
+            return Frame([*subject, *tokens[verb:]], tokens[:1], "concludes")  # "Above 5 the rise is severe"
+        if has(tokens[verb_end(tokens, verb) :][:1], "limit") and self._role(tokens[verb:]) == "other":
+            return Frame([], tokens, "plain")  # "The loss over 6 months is above 5%"
+        return Frame(tokens[verb:], trimmed(tokens[:verb], None, _EMPHASIS), "concludes")
 
     def _defining(self, tokens: list[Token], verb: int, places: list[int]) -> Frame | None:
-        """Divide "X is defined by A" where the verb's phrase ends."""
-        at = verb
-        while at < len(tokens) and (
-            tokens[at].kind in VERBS or tokens[at].word == "not" or ADVERB.fullmatch(tokens[at].text)
-        ):
-            at += 1
-        start, first = at, places[0] if places else len(tokens) - 1
-        # After "is reported as" or "a patient has", the condition's name may follow.
-        takes_name = tokens[at - 1].word in ("has", "have") and person_at(tokens) is not None
-        takes_name = takes_name or (
-            tokens[at - 1].word in ("diagnoses", "defines", "classifies", "flags")
-            and self.topic.has_word(words_of(tokens[at:][:1]))
+        """Divide "X is defined by A" and "Refer anyone with A". A mere comparison, "A is above 5", is not divided."""
+        end, subject = verb_end(tokens, verb), tokens[:verb]
+        start = self._start(tokens, end, places[0] if places else len(tokens) - 1)
+        said, stated = tokens[:start], trimmed(tokens[start:], any_of(r"that|as follows|present"))
+        is_compared = has(trimmed(stated, any_of("either|both"))[:1], "limit") or (
+            has(stated[:1], "number") and self._role(subject) == "other"
         )
-        takes_preposition = bool(_STATES_CRITERIA.fullmatch(tokens[at - 1].text)) and has(tokens[at:][:1], "prep")
-        for scan in range(at, first + 1):
-            token, following = tokens[scan], tokens[scan + 1 : scan + 2]
-            is_reading = reading_of(token.word) or GRADE.fullmatch(token.text)
-            is_own = (
-                self.topic.has_word(token.text)
-                and (has(following, "limit") or words_of(following) == "at")
-                and scan == at
+        if places and is_compared and subject and self._only_compares(subject, tokens[verb:start]):
+            if not _IS_EXPECTED.search(words_of(tokens[: places[0] + 1])):
+                return Frame([], tokens, "plain")
+            return Frame(
+                [Token("word", "normal")],
+                [token for token in tokens if not _IS_EXPECTED.fullmatch(token.word)],
+                "label",
             )
-            is_adjective = is_own or (
-                scan == at and is_reading and has(following, "limit", "prep", "with") and words_of(following) != "of"
-            )
-            is_participle = (
-                scan == at and token.word.endswith("ed") and words_of(following) in ("by", "as", "on", "from", "for")
-            )
-            is_name = takes_name and (is_reading or self.topic.has_word(token.text) or token.kind == "number")
-            if DEFINING.fullmatch(token.text) or is_adjective or is_participle or is_name:
-                start, takes_preposition = scan + 1, True
-                takes_name = takes_name or bool(_NAMING.fullmatch(token.text))
-            elif takes_name and (
-                token.word in ("as", "be", "have", "having", "a", "an")
-                or (token.word == "to" and has(following, *VERBS))
+        if words_of(said[-2:]) in ("aim for", "aims for") and subject:
+            said = [Token("word", "normal")]
+        if places and not _TAKES_CRITERIA.fullmatch(tokens[end - 1].text):  # "Report A as X", "We call A severe"
+            last = max(criteria_at(stated), default=len(stated))
+            tail = next((at for at in range(last + 1, len(stated)) if self._is_outcome(stated[at:])), None)
+            if tail and tail < (find(stated, "colon") or len(stated)):
+                colon = find(stated, "colon") or len(stated)
+                return Frame([*said, *stated[tail:colon]], [*stated[:tail], *stated[colon:]], "concludes")
+        return Frame(said, stated, "defines") if stated else None
+
+    def _is_outcome(self, tokens: Tokens) -> bool:
+        is_named = tokens[0].word == "as" and tokens[0].kind == "prep"
+        return is_named or (
+            len(tokens) == 1 and bool(self.topic.has_word(tokens[0].text) or GRADE.fullmatch(tokens[0].text))
+        )
+
+    def _only_compares(self, subject: Tokens, predicate: Tokens) -> bool:
+        """Whether the words before a limit are what is measured and a verb, with no verdict among them."""
+        if CUT_OFF.search(words_of(subject)) or GRADE.match(text_of(subject)) or reading_of(words_of(subject)):
+            return False
+        is_told = words_of(predicate[-1:]) in ("at", "for", "from") and len(predicate) > 2
+        is_told = is_told or re.search(r"\b(?:requires?|needs?|means)$", words_of(predicate))
+        is_named = self.topic.share(text_of(subject)) == 1 or self._role(predicate) != "other"
+        is_patient = person_at(subject) is not None and "aged" not in words_of(predicate)
+        return not (is_told or is_named or is_patient)
+
+    def _start(self, tokens: list[Token], end: int, first: int) -> int:
+        """Where the criteria begin, between the end of the verb and the first of them."""
+        is_direct = bool(_TAKES_CRITERIA.fullmatch(tokens[end - 1].text))
+        for at in range(end, first + 1):  # a patient who is described is the start of the criteria
+            if is_direct and not self.is_empty(tokens[end:at]):
+                break
+            person = person_at(tokens[at:]) if at == end or tokens[at - 1].kind in ("prep", "comma") else None
+            following = tokens[at + person + 1 :][: 3 if is_direct else 5] if person is not None else []
+            if (
+                has(following, "with")
+                or has(following[:1], "limit")
+                or re.search(r"^\S+(?:ing|ed)\b", words_of(following))
             ):
-                start = scan + 1 if token.word == "as" else start
-            elif takes_preposition and token.kind in ("prep", "with", "colon"):
-                start = _after_setting(tokens, scan, first)
+                return at
+        start = end
+        for at in range(end, min(first + 1, len(tokens))):
+            token, passed = tokens[at], tokens[start:at]
+            is_adjective = (
+                at == end + 1 and passed and passed[0].kind == "word" and tokens[end - 1].word in ("is", "are")
+            )
+            is_adjective = is_adjective and (
+                token.word in ("at", "for", "from") or passed[0].word.endswith(("able", "ive"))
+            )
+            is_object = not is_direct and start == end
+            if token.word in _OPENERS or token.kind in ("colon", "with") or (token.word == "of" and at == end):
+                leads_on = (
+                    has(tokens[at + 1 : at + 2], "article", "number")
+                    or at + 1 == first
+                    or token.word in ("by", "as", "for")
+                )
+                if self.is_empty(passed) or is_adjective or (is_object and leads_on and token.kind != "with"):
+                    start = at + 1
+                elif token.word == "by" and tokens[start - 1].word in ("on", "in", "at"):
+                    start = at + 1  # "diagnosed on CT by A"
+            elif at == first and (
+                self.is_empty(passed) or is_adjective or words_of(tokens[end:at]) in ("on target", "in range")
+            ):
+                is_name = (
+                    passed
+                    and (passed[0].kind == "article" or passed[-1].word == "of")
+                    and not reading_of(passed[-1].word)
+                )
+                return start if is_name else at
+            joins = token.kind in (*CONNECTIVES, "not", "without") or (token.kind == "with" and start <= at)
+            if joins or (token.kind == "comma" and not self.is_empty(passed)):
                 break
-            elif not (ADVERB.fullmatch(token.text) or (token.word == "the" and _NAMING.fullmatch(text_of(following)))):
-                break
-        stated = trimmed(tokens[start:], any_of(r"that|as follows|present"))
-        return Frame(tokens[:start], stated, "defines") if stated else None
-
-    def _is_verdict(self, frame: Frame) -> bool:
-        """Whether the words before the criteria are a verdict, and not the subject of a comparison."""
-        verb = find(frame.said, *VERBS) or 0
-        subject, predicate = frame.said[:verb], frame.said[verb:]
-        verdict, is_cut_off = read_verdict(frame.said, self.topic), bool(CUT_OFF.search(words_of(subject)))
-        if len(frame.stated) == 1 and reading_of(frame.stated[0].word):  # "An occludable angle is abnormal"
-            return False
-        if has(subject, "with") and not self.topic.share(text_of(predicate)) and self.topic.share(text_of(subject)) < 1:
-            return False
-        if not criteria_at(frame.stated) and self._role(subject) not in ("names", "diagnoses"):
-            return False
-        is_compared = has(frame.stated[:1], "limit") and not _is_told(predicate) and not verdict.reading
-        if is_compared and not is_cut_off and verdict.share < 1 and not verdict.grade:
-            return False
-        return self._role(frame.said) != "other" or is_cut_off
-
-    def _concluding(self, tokens: list[Token], verbs: list[int]) -> Frame | None:
-        """ "A confirms X", with any list that follows a colon."""
-        found = []
-        for at in verbs:
-            colon = find(tokens, "colon", "rule", start=at)
-            has_list = colon is not None and _ends_in_count(tokens[:at])
-            said = tokens[at:colon] if has_list else tokens[at:]
-            head = said[: find(said, "comma", "comment", "semicolon", "and", "without", "plus")]
-            stray = [place for place in criteria_at(head) if not head[place].inner]
-            if not stray or PERSON.search(text_of(head[: stray[0]])):
-                tail = [_COLON, *strip(tokens[colon:])] if has_list else []
-                subject = strip(tokens[1:at])
-                is_own = subject and (subject[0].word in ("the", "it")) and not has(subject, "limit", *CONNECTIVES)
-                if tokens[0].kind == "limit" and is_own:  # "Above 5 the rise is severe"
-                    found.append(Frame([*subject, *said], tokens[:1], "concludes"))
-                    continue
-                found.append(Frame(said, [*trimmed(tokens[:at], None, _EMPHASIS), *tail], "concludes"))
-        for frame in found:
-            # In "A is present in X", "is present" may be part of a criterion that a later verb concludes from.
-            is_predicate = not trimmed(frame.said, PREDICATE) and not _ends_in_count(frame.stated)
-            if self._role(frame.said) != "other" and not (is_predicate and frame is not found[-1]):
-                return frame
-        return found[0] if found and criteria_at(tokens) else None
+        return start
 
     def elliptical(self, tokens: list[Token]) -> Frame | None:
         """Divide a clause that has no verb: "mild (5–14)", "severe at 30 or more", "125–129 moderate"."""
         if not (places := criteria_at(tokens)):
             return None
+        if (equals := find(tokens, "colon", start=places[-1])) and has(tokens[places[-1] : equals], *CONNECTIVES):
+            return Frame(tokens[equals + 1 :], tokens[:equals], "label")  # "A + B = X"
         tail = trimmed(tokens[places[-1] + 1 :], any_of(r"as|an?|for|to"))
         tail = list(tail[0].inner) if len(tail) == 1 and tail[0].inner else tail
         if tail and (self._is_label(tail) or has(tokens[places[-1] :], "colon")):
@@ -364,42 +402,6 @@ class Framer:
         rest = {word for word in text.split() if not (self.topic.has_word(word) or reading_of(word))}
         is_verdict = GRADE.search(text_of(tokens)) or reading_of(text) or self.topic.opens_with(text)
         return text == "refer" or bool(is_verdict and rest <= {"disease", "risk", "range", "is", "it"})
-
-
-def _first_piece(tokens: Tokens) -> Tokens:
-    return tokens[: find(tokens, "comma", *CONNECTIVES)]
-
-
-def _opens_predicate(tokens: Tokens, at: int) -> bool:
-    previous = tokens[at - 2] if at > 1 and tokens[at - 1].kind == "not" else tokens[at - 1]
-    return (
-        tokens[at].kind in VERBS
-        and previous.kind not in VERBS
-        and previous.word not in ("who", "that", "which", "what", "to")
-    )
-
-
-def _after_setting(tokens: Tokens, preposition: int, first: int) -> int:
-    """Where the criteria begin. In "diagnosed on CT by A", the first preposition only gives the setting."""
-    later = (
-        at for at in range(preposition + 2, first) if tokens[at].word in ("by", "as") and tokens[at].kind == "prep"
-    )
-    at = next(later, preposition)
-    is_setting = tokens[preposition].word in ("on", "in", "at") and not has(
-        tokens[preposition:at], *CONNECTIVES, "with"
-    )
-    return (at if is_setting else preposition) + 1
-
-
-def _is_told(predicate: Tokens) -> bool:
-    return any(DEFINING.fullmatch(token.text) or _STATES_CRITERIA.fullmatch(token.text) for token in predicate)
-
-
-def _defines_a_term(frame: Frame) -> bool:
-    """Whether it defines some other term, as "Hypotension means a pressure below 90" does."""
-    is_copula = frame.said[-1].word in ("is", "are", "include", "includes") and not has(frame.stated[:1], "limit")
-    is_patient = has(frame.said, "with") or person_at(frame.said) is not None
-    return (is_copula or _is_told(frame.said[1:])) and not is_patient
 
 
 def _ends_in_count(tokens: Tokens) -> bool:

@@ -32,10 +32,12 @@ _ANYONE = (
 _OF_AN_AGE = (
     r"adults?|child(?:ren)?|infants?|bab(?:y|ies)|neonates?|newborns?|adolescents?|(?:non-)?smokers?|athletes?|"
     r"workers?|recipients?|carriers?|relatives?|residents?|donors?|users?|drinkers?|diabetics?|teenagers?|staff|"
-    r"participants?|employees?|drivers?|pupils?"
+    r"members?|participants?|employees?|drivers?|pupils?"
 )
 PERSON = any_of(rf"{_ANYONE}|{_OF_AN_AGE}|males?|m[ae]n|boys?|females?|wom[ae]n|girls?|mothers?|\w+patients?")
-_NO_ONE_IN_PARTICULAR = any_of(rf"{_ANYONE}|any|every|each|else|both|remaining|such|these|only|sex|gender")
+_NO_ONE_IN_PARTICULAR = any_of(
+    rf"{_ANYONE}|any|every|each|else|both|either|most|many|some|remaining|such|these|only|sex|gender"
+)
 _BOTH_SEXES = any_of(r"(?:both|either) sex(?:es)?|all ages|any age|otherwise|(?:everyone|anyone) else|the rest|any|all")
 _OPENING = any_of(r"in|for|among|from|on|by|at|during|if|when|(?:the patient|they|he|she) (?:is|are)|an?|the|both")
 _PREGNANCY = any_of(r"(outside(?: of)? |not |non-)?pregnan(?:t|cy)")
@@ -59,7 +61,7 @@ class Groups:
         """Return the group that the tokens name whole, or None if they name something else."""
         tokens = trimmed(tokens[0].inner if len(tokens) == 1 and tokens[0].inner else tokens, _OPENING)
         text = text_of(tokens)
-        if not tokens or _BOTH_SEXES.fullmatch(text):
+        if not tokens or _BOTH_SEXES.fullmatch(text) or re.match(r"(?i)(?:every|any)(?:one|body) else\b", text):
             return EVERYONE if tokens else None
         if pregnancy := _PREGNANCY.fullmatch(text):
             return Not(Fact("pregnant")) if pregnancy[1] else Fact("pregnant")
@@ -113,6 +115,8 @@ class Groups:
 
     def _described(self, tokens: Tokens) -> Rule | None:
         """What follows the word for a person: an age, "with…", "who…", or a participle."""
+        if has(tokens[:1], "comma") and 1 < len(tokens) < 5 and not has_limit(tokens):  # "Women, not pregnant"
+            tokens = [Token("with", "who"), *tokens[1:]]
         tokens = trimmed(tokens, any_of("else|only|alike"))
         if not tokens or (tokens[0].kind == "brackets" and len(tokens) == 1 and not has_limit(tokens)):
             return EVERYONE

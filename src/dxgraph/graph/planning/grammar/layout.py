@@ -8,7 +8,12 @@ from dataclasses import dataclass, field
 LONGEST = 1200
 DEEPEST = 6
 
-_BULLET = re.compile(r"\s*(?:[-*+•▪◦‣–]|\(?(\d{1,2}|[a-zA-H]|[ivx]{2,4})[.)])\s+(?:\[[ x]\] )?")
+_BULLET = re.compile(r"\s*(?:[-*+•▪◦‣–]|\(?(\d{1,2}|[a-zA-H]|[ivx]{2,4}|I{1,3}|IV|V)[.)])\s+(?:\[[ x]\] )?")
+_SIGNED = re.compile(r"[+−–-]\d[.\d]* +[A-Z]")  # "+1 Active cancer"
+_BARE_LINES = re.compile(
+    r"(?<![^\n]\n)^(?:(?![A-H][.)] |[IV]+\. )(?:\*\*)?[A-Z][^\n|\t]{2,70}(?<![.:,;])(?<!\*\*)(?:\n|\Z)){3,}(?!\S)",
+    re.MULTILINE,
+)
 _TABLE_RULE = re.compile(r"[\s|:+=-]+")
 _FENCE = re.compile(r"^[ \t]*(```|~~~)[ \t]*(\w*)[^\n]*\n(.*?)(?:^[ \t]*\1[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
 _SENTENCE_END = re.compile(
@@ -84,7 +89,13 @@ def sentences(paragraph: str) -> Iterator[str]:
         yield from filter(None, map(str.strip, sentence.splitlines() if len(sentence) > LONGEST else [sentence]))
 
 
+def _with_bullets(text: str) -> str:
+    """Give bullets to three or more short lines in a row that are no sentences: they are a list that lost them."""
+    return _BARE_LINES.sub(lambda lines: re.sub(r"(?m)^(?=\S)", "- ", lines[0]), text)
+
+
 def _unfenced(text: str) -> list[Block]:
+    text = _with_bullets(text)
     found: list[Block] = []
     parents: list[tuple[int, Item]] = []
     is_bare_list = False
@@ -115,7 +126,7 @@ def _grouped(text: str) -> Iterator[_Lines]:
     for line in text.splitlines():
         line = re.sub(r"^> (?!\s*[\d.])|^>$", "", line)
         is_row = line.lstrip().startswith("|") or " | " in line or "\t" in line.strip()
-        kind = "item" if _BULLET.match(line) else "table" if is_row else "prose"
+        kind = "item" if _BULLET.match(line) or _SIGNED.match(line) else "table" if is_row else "prose"
         if group and line.strip() and _continues(group, line, kind):
             group.lines.append(line)
             continue

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from textwrap import shorten
 
@@ -76,7 +76,10 @@ class Namer:
 
     def rule(self, draft: Rule) -> Rule:
         """Return the rule that a draft states, or raise Unexplained."""
-        return map_criteria(_without_groups(draft, is_whole=True), self._criterion)
+        rule = _without_groups(draft, is_whole=True)
+        if "()" in str(map_criteria(rule, lambda _: Fact("term"))):
+            raise Unexplained("a part of it names no criterion")
+        return map_criteria(rule, self._criterion)
 
     def quantity_of(self, term: Fact) -> Quantity | None:
         """Return the tool's quantity that a phrase names whole, if there is one."""
@@ -163,7 +166,7 @@ class Namer:
 
     def may_also_be(self, wordings: list[str]) -> None:
         """Give further wordings to the rule's measurement, if it has only one: its name may stand elsewhere."""
-        measured = [term for term in self._terms if term.kind == "number" and term.name != "age"]
+        measured = [term for term in self._terms if term.kind == "number" and not re.search(r"(?:^|_)age$", term.name)]
         if len(measured) == 1 and not measured[0].quantity:
             measured[0].further = wordings
 
@@ -278,12 +281,14 @@ def _without_groups(rule: Rule, *, is_whole: bool = False) -> Rule:
             [*map(_without_groups, kept), _without_groups(body, is_whole=is_whole and not isinstance(body, Cases))],
         )
     if isinstance(rule, Not):
-        inner = _without_groups(rule.term)
+        inner = _without_groups(rule.term, is_whole=is_whole)
         if isinstance(inner, Measure) and len(inner.bounds.ends) == 1 and not inner.bounds.is_bare:
             return Measure(inner.name, inner.bounds.with_operator(OPPOSITE[inner.bounds.ends[0][0]]), inner.how)
         return negate(inner)
     if type(rule) in (And, Or):
-        return join("and" if isinstance(rule, And) else "or", map(_without_groups, subterms(rule)))
+        is_whole = is_whole and not any(terms_of(rule, Measure) if isinstance(rule, Or) else ())
+        parts = [_without_groups(part, is_whole=is_whole) for part in subterms(rule)]
+        return join("and" if isinstance(rule, And) else "or", parts)
     if hasattr(rule, "terms"):
         return type(rule)(**{**vars(rule), "terms": tuple(map(_without_groups, rule.terms))})
     return rule
@@ -312,6 +317,8 @@ def _real(rule: Rule) -> Rule:
 def _spelt_cases(cases: Cases) -> Rule:
     """A narrower group takes its patients from a wider one, and the ungrouped limit is for those left."""
     members = [member for term in cases.terms for member in _flat_cases(term, [])]
+    facts = [part for group, _ in members for part in group if isinstance(part, Fact) and not isinstance(part, Measure)]
+    members = [([_as_denial_of(part, facts) for part in group], body) for group, body in members]
     first = members[0][1]
     if isinstance(first, Measure) and len(first.bounds.ends) == 1:  # "above 28 in men; for women it is 20"
         members = [(group, with_operator(body, first.bounds.ends[0][0])) for group, body in members]
@@ -337,6 +344,17 @@ def _spelt_cases(cases: Cases) -> Rule:
         branches.append(join("and", [*group, *(negate(join("and", extra)) for extra in narrower), body]))
     rule = join("or", map(_without_groups, branches))
     return _without_groups(Case((join("and", shared), rule)), is_whole=True) if shared else rule
+
+
+def _as_denial_of(part: Rule, facts: list[Fact]) -> Rule:
+    """Beside "previous surgery", "no surgery" denies the same fact."""
+    if isinstance(part, Not) and isinstance(part.term, Fact):
+        words = key_words(part.term.name)
+        return next(
+            (Not(replace(part.term, name=fact.name)) for fact in facts if key_words(fact.name)[-len(words) :] == words),
+            part,
+        )
+    return part
 
 
 def _flat_cases(rule: Rule, group: list[Rule]) -> list[tuple[list[Rule], Rule]]:

@@ -9,7 +9,9 @@ from dxgraph.core.evidence import Citation
 from dxgraph.core.rules import Rule, map_criteria
 from dxgraph.graph.planning.criteria import Excerpt
 from dxgraph.graph.planning.grammar import layout
-from dxgraph.graph.planning.grammar.drafts import Measure, Reference, terms_of
+from dxgraph.graph.planning.grammar.bands import read_bands
+from dxgraph.graph.planning.grammar.comparisons import are_bands, find_comparisons
+from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, join, terms_of
 from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.frames import criteria_at
 from dxgraph.graph.planning.grammar.phrases import CRITERIA_NOUNS, read_count, read_reference
@@ -57,7 +59,7 @@ THETA = re.compile(
 )
 _OTHERWISE = re.compile(
     r"^otherwise|otherwise$|(?:no longer|not) the case|^(?:if|when) (?:it does |they do |it is )?not,|\b(?:any|"
-    r"every)(?:thing|one|body) else\b|"
+    r"every)(?:thing|one|body) else\b|^the (?:remainder|rest)\b|^(?:every|any|all) other\b|"
     r"\b(?:not|fails? to|failure to) (?:meet|achieve|"
     r"satisfy|manage) (?:this|these|it|that|them)\b"
 )
@@ -68,8 +70,11 @@ _ORDINAL = re.compile(
     r"(?:One|Another|The (?:first|second|third|fourth|other|last))(?: (?:route|way|group))? (?:is|requires|needs))"
     r"(?: that)? "
 )
+_NUMBERED_ITEMS = re.compile(
+    r" (?:features?|criteri(?:a|on)|items?|parts?)(?= \d(?:,| and| or| plus) (?!more|fewer|less))"
+)
 _WHO_HAS = re.compile(r"\b(?:patients?|anyone|those|people|person) (?:with|who ha(?:s|ve))$")
-_SCORING = any_of(r"points?|pts|scor(?:es?|ed|ing)|total")
+_SCORING = any_of(r"points?|pts|scor(?:es?|ed|ing)|totals?|sum|add")
 _LISTS_CRITERIA = any_of(CRITERIA_NOUNS)
 _BOLD_LABEL = re.compile(
     r"\*\*(?:(?:part|criterion|step|component|group|arm|route) \w+\b|\(?(?:[A-E1-5]|I{1,3}|IV|V)[.)])[^*]*\*\*",
@@ -85,11 +90,20 @@ class Sentence:
     heading: str = ""
     is_aside: bool = False  # it stands under a heading such as "Treatment"
     subject: str = ""  # the quantity that was last spoken of
+    paragraph: int = 0
     weight: float | None = None
 
     @cached_property
     def words(self) -> str:
         return text_of(self.tokens).lower()
+
+
+class Refusal(Exception):
+    """A note that cannot be read with confidence, with the sentence at fault."""
+
+    def __init__(self, reason: str, sentence: Sentence) -> None:
+        super().__init__(reason)
+        self.sentence = sentence
 
 
 @dataclass(eq=False)
@@ -133,11 +147,13 @@ class Note:
         self.sentences: list[Sentence] = []
         self.listings: list[Listing] = []
         self.awards: list[Award] = []
-        self.rule_blocks: list[Citation] = []
+        self.rule_blocks: list[tuple[Citation, list[Citation]]] = []  # each block, with the paragraph above it
         self.skipped: list[tuple[str, Citation]] = []
         self._reader = StatementReader(parser, topic)
+        self.is_part_of_more = False  # its source is too long to be read whole
         self._subject = ""
         self._is_in_title = False
+        self._paragraph = 0
         for excerpt in excerpts:
             self._excerpt = excerpt
             self._read_section()
@@ -147,7 +163,9 @@ class Note:
         citation = Citation(source=self._excerpt.source, quote=quote[: 4 * layout.LONGEST])
         is_aside = any(map(self.topic.is_aside_heading, [*(headings[1:] or headings), self._label]))
         heading = headings[-1] if headings else ""
-        self.sentences.append(Sentence(tokens, citation, len(self.sentences), heading, is_aside, self._subject))
+        self.sentences.append(
+            Sentence(tokens, citation, len(self.sentences), heading, is_aside, self._subject, self._paragraph)
+        )
         return self.sentences[-1]
 
     def _read_section(self) -> None:
@@ -160,9 +178,16 @@ class Note:
         at = 0
         while at < len(blocks):
             block, at = blocks[at], at + 1
+            self._paragraph += 1
             if isinstance(block, layout.Fence):
                 if block.language == "rule":
-                    self.rule_blocks.append(Citation(source=self._excerpt.source, quote=block.text))
+                    above = [earlier.text for earlier in blocks[: at - 1] if not isinstance(earlier, layout.Fence)][-1:]
+                    citations = [
+                        Citation(source=self._excerpt.source, quote=text[: 4 * layout.LONGEST])
+                        for text in above
+                        if text in self._excerpt.text
+                    ]
+                    self.rule_blocks.append((Citation(source=self._excerpt.source, quote=block.text), citations))
             elif not isinstance(block, layout.Paragraph):
                 self._read_lists("", [block], heading)
             else:
@@ -171,11 +196,47 @@ class Note:
                 if not run and (numbered := _counted_off(sentences)):
                     self._read_counted_off(sentences, numbered, heading)
                     continue
+                first = len(self.sentences)
+                if (
+                    at == 1
+                    and re.fullmatch(r"(?i)\w+ criterion", heading)
+                    and not has(tokenise(sentences[0]), *VERBS)
+                    and not run
+                ):
+                    self._read_lists("", [layout.ItemList([layout.Item(sentences.pop(0))], block.text)], heading)
+                elif (
+                    at == 1
+                    and len(self._excerpt.headings) > 1
+                    and GRADE.match(heading)
+                    and has_limit(tokenise(sentences[0]))
+                    and not run
+                ):
+                    self._read_text(sentences.pop(0), grade=heading)
                 for text in sentences[: -1 if run else None]:
                     self._read_text(text)
+                self._read_bands(self.sentences[first:])
                 if run:
                     self._read_lists(sentences[-1], run, heading)
                     at += len(run)
+
+    def _read_bands(self, sentences: list[Sentence]) -> None:
+        """Take limits that divide one scale for classes, if their sentences did not already give one class each."""
+        bands = read_bands([(sentence.citation.quote, sentence.tokens) for sentence in sentences])
+        own = [claim for claim in self.claims if claim.sentence in sentences and has_limit(claim.statement.stated)]
+        grades = {claim.statement.verdict.grade for claim in own if isinstance(claim.statement.rule, Measure)} - {None}
+        if not bands or len(grades) == len(bands) or not (self.topic.is_graded or len(grades) > 1):
+            return
+        rules = [claim.statement.rule for claim in own]
+        names = [term.name for rule in filter(None, rules) for term in terms_of(rule, Measure)][:1]
+        names = [name for name in names if not self.topic.is_name(name) and len(name.split()) < 6]
+        is_named = names and (
+            len(names[0].split()) > 1 or self.glossary.is_explicit(names[0]) or not sentences[0].subject
+        )
+        self._subject = names[0] if is_named else sentences[bands[0].sentence].subject or "".join(names)
+        self.claims = [claim for claim in self.claims if claim.sentence not in sentences[bands[0].sentence :]]
+        for band in bands:
+            statement = self._reader.labelled(tokenise(band.name), [band.limit])
+            self._add([statement], sentences[band.sentence], band.name)
 
     def _read_counted_off(self, sentences: list[str], numbered: range, heading: str) -> None:
         """Read "Two things are needed. First, A. Second, B." as a lead-in and its list."""
@@ -188,8 +249,14 @@ class Note:
             self._read_text(text)
 
     def _read_text(self, text: str, quote: str | None = None, grade: str | None = None) -> None:
-        weight = WEIGHT.search(text)
-        tokens = tokenise(WEIGHT.sub("", _SOURCES.sub("", " ".join(text[: layout.LONGEST + 1].split()))))
+        weight, plain = WEIGHT.search(text), " ".join(text[: layout.LONGEST + 1].split())
+        if numbered := _NUMBERED_ITEMS.search(plain):  # "features 1 and 2, with 3 or 4"
+            plain = plain[: numbered.start()] + re.sub(
+                r"(?<= )(\d)(?=[ ,.](?!\d))", r"criterion \1", plain[numbered.end() :]
+            )
+        if re.search(r"\bout of \d", self._excerpt.text):  # of marks, more are better
+            plain = plain.replace(" or better", " or more").replace(" or worse", " or less")
+        tokens = tokenise(WEIGHT.sub("", _SOURCES.sub("", plain)))
         sentence = self._sentence(tokens, quote or text)
         sentence.weight = float(weight[1]) / (100 if weight[2] else 1) if weight else None
         if INSTRUCTION.search(clean(text[: layout.LONGEST])):
@@ -197,6 +264,8 @@ class Note:
             self.skipped.append(("This is addressed to a model, and is no criterion.", sentence.citation))
         elif len(text) > layout.LONGEST or len(tokens) > MOST_TOKENS:
             self.skipped.append(("This is too long to read reliably.", sentence.citation))
+        elif text.rstrip("*_ ").endswith("?") and not has_limit(tokens):
+            return  # a question states nothing
         elif grade:
             self._add([self._reader.labelled(tokenise(grade), tokens)], sentence, grade)
         else:
@@ -207,6 +276,13 @@ class Note:
         self._subject = sentence.subject = (
             self.glossary.introduced(tokens, self.topic, is_known=self._is_in_title) or self._subject
         )
+        colon = find(tokens, "colon")
+        is_row = colon and re.search(r"[:=] ?\S+ points?(?:;|$)", sentence.words) and not has(tokens, *VERBS)
+        if colon and is_row and not GRADE.match(sentence.words):  # "Age: 80 or more = 1 point"
+            self._subject = text_of(tokens[:colon])
+            return self._read_award(
+                replace(sentence, tokens=tokens[colon + 1 :] if has_limit(tokens) else tokens), in_entry=True
+            )
         if awards_points(tokens):
             return self._read_award(sentence)
         statements, remarks = self._reader.read(tokens)
@@ -227,7 +303,9 @@ class Note:
                 statements, remarks = others, []
         clauses = [replace(sentence, tokens=clause) for clause in remarks]
         opposite = [
-            statement for statement in statements if _OTHERWISE.search(statement.words) and not statement.has_criteria
+            statement
+            for statement in statements
+            if _OTHERWISE.search(statement.words) and not (statement.has_criteria or has(statement.stated, "number"))
         ]
         self.complements += [clause for clause in clauses if _OTHERWISE.search(clause.words)]
         self.complements += [replace(sentence, tokens=[*statement.said, *statement.stated]) for statement in opposite]
@@ -237,6 +315,10 @@ class Note:
 
     def _add(self, statements: list[Statement], sentence: Sentence, grade: str | None = None) -> None:
         for statement in statements:
+            if (whom := self.parser.groups.read_text(self._label or sentence.heading)) and len(
+                self._excerpt.headings
+            ) > 1:
+                statement.group = join("and", [whom, statement.group or EVERYONE])
             if statement.rule:
                 hint = statement.subject
                 is_condition = hint and self.topic.share(hint) >= 0.5 and not statement.verdict.reading
@@ -284,7 +366,25 @@ class Note:
         )
         is_list = has(tokens[at:], "comma", "semicolon", "and") and not has(tokens, "rule")
         is_list = is_list and (tokens[at].kind == "colon" or not has(tokens[at + 1 :], "verb", "modal"))
-        if is_titled and is_list and not (is_defined and has(tokens[:at], "number", "limit")):
+        is_titled = is_titled or (has(tokens[at:], "semicolon") and all(token.kind == "word" for token in tokens[:at]))
+        is_list = is_list and not has(tokens[:at], *CONNECTIVES, "with") if has_limit(tokens[:at]) else is_list
+        if (
+            is_titled
+            and is_list
+            and not (
+                is_defined
+                and (
+                    has(tokens[:at], "limit")
+                    or (
+                        has(tokens[:at], "number")
+                        and not re.search(r"\b(?:with|has|lists?) \w+ (?:\w+ )?\w+s$", words_of(tokens[:at]))
+                    )
+                )
+            )
+        ):
+            for statement in statements:
+                if statement.rule is None and statement.form == "label":  # only the note can say how its items combine
+                    statement.rule = Reference(f"#{len(self.listings)}")
             self.listings.append(Listing(text_of(tokens[:at]), sentence, inline=tokens[at + 1 :]))
 
     def _read_lists(self, lead: str, run: Sequence[layout.Block], heading: str) -> None:
@@ -296,6 +396,18 @@ class Note:
             if isinstance(block, layout.Paragraph):
                 tokens += [Token("comma", ","), *strip(tokenise(block.text[: layout.LONGEST]))]
                 words = block.text
+            elif (
+                isinstance(block, layout.Table)
+                and block.rows
+                and len(block.rows[0]) > 1
+                and all(has(tokenise(title), *VERBS) and criteria_at(tokenise(title)) for title in block.rows[0])
+            ):
+                for title, *cells in zip(
+                    *block.rows, strict=True
+                ):  # each column's title says how many of it are needed
+                    listed = layout.ItemList([layout.Item(cell) for cell in cells if cell], block.text)
+                    self._read_lists(f"{title}:", [listed], heading)
+                return None
             elif isinstance(block, layout.Table) and (columns := self._lists_in_columns(block)):
                 self.listings += columns
                 return self._read_text(lead) if lead else None
@@ -315,13 +427,28 @@ class Note:
                 self.claims[-1].is_implied = True
         else:
             before = len(self.claims)
-            is_verdict = heading and read_verdict(tokenise(heading), self.topic).role != "other"
+            is_counted = (
+                len(self._excerpt.headings) > 1
+                and bool(criteria_at([*tokenise(heading), *tokens])[:-1])
+                and not has(tokenise(heading), "brackets")
+            )
+            is_verdict = (
+                is_counted
+                or has(tokenise(heading), "if", "not")
+                or read_verdict(tokenise(heading), self.topic).role != "other"
+            )
             self._read_sentence(self._sentence([*tokenise(heading if is_verdict else "abnormal"), *tokens], heading))
             for claim in self.claims[before:]:
-                claim.is_implied = True
+                claim.is_implied = not is_counted
+                if len(self._excerpt.headings) == 1:  # a title says whom the note is for, and asks nothing
+                    claim.statement.group = None
 
     def _listing(self, block: layout.ItemList | layout.Table, lead: str, tokens: list[Token]) -> Listing | None:
         """Read a list of statements, grades or scored items now. Return a list of criteria, to be read when named."""
+        if isinstance(block, layout.Table) and (answers := _answers(block)):
+            for text, quote in answers:
+                self._read_text(text, quote)
+            return None
         try:
             entries = _entries(block.items) if isinstance(block, layout.ItemList) else self._rows(block)
         except Unexplained as error:
@@ -342,8 +469,11 @@ class Note:
         if isinstance(block, layout.ItemList) and not is_counted:
             self._label_grades(entries, lead)
         is_list = isinstance(block, layout.ItemList)
+
         speaking = sum(self._speaks(entry) if is_list else bool(entry.grade) for entry in leaves)
-        is_memo = is_list and any(_DEFINES.match(clean(entry.text)) for entry in entries)
+        is_memo = is_list and any(
+            _DEFINES.match(clean(entry.text)) or re.match("Defined (?:as|by) ", entry.text) for entry in entries
+        )
         if (
             is_memo
             or (
@@ -379,7 +509,7 @@ class Note:
         if max(map(len, table.lines), default=0) > layout.LONGEST:
             raise Unexplained("its rows are too long")
         entries = table_entries(table, self.parser.groups)
-        if not THETA.search(self._excerpt.text) and any_of("points?|sum|total").search(self._excerpt.text):
+        if not THETA.search(self._excerpt.text) and any_of("points?|sum|total|scores?").search(self._excerpt.text):
             return [
                 replace(entry, points=entry.weight, weight=None) if entry.weight is not None else entry
                 for entry in entries
@@ -388,7 +518,11 @@ class Note:
 
     def _label_grades(self, entries: list[Entry], lead: str) -> None:
         """Take the labels of "Mild: 5–14" for grades, unless they name what is measured or who it is for."""
-        labelled = [re.match(r"(.{1,70}?)(?::| —| =)(?: (.+))?$", clean(entry.text)) for entry in entries]
+        texts = [clean(entry.text) for entry in entries]
+        limits = [[found.bounds for found in find_comparisons(text) if not found.bounds.is_bare] for text in texts]
+        if all(len(own) == 1 for own in limits) and are_bands([own[0] for own in limits]):
+            texts = [_label_first(text) for text in texts]
+        labelled = [re.match(r"(.{1,70}?)(?::| —| =)(?: (.+))?$", text) for text in texts]
         labels = [match[1] for match in labelled if match]
         if len(labels) < len(entries) or len(labels) < 2 or any(entry.grade for entry in entries):
             return
@@ -422,7 +556,12 @@ class Note:
         statements, _ = self._reader.read(tokenise(_SOURCES.sub("", entry.text[: layout.LONGEST]))[:MOST_TOKENS])
         return any(
             statement.form != "plain"
-            and (statement.verdict.role != "other" or statement.verdict.grade)
+            and not has(statement.said[:1], "limit")
+            and (
+                statement.verdict.role != "other"
+                or statement.verdict.grade
+                or (statement.form == "if" and statement.group)
+            )
             and (statement.verdict.role != "diagnoses" or re.search("diagnos", words_of(statement.said)))
             and (has_limit(statement.stated) or entry.text.endswith("."))
             and not (statement.form == "label" and statement.verdict.role == "names" and statement.verdict.share < 1)
@@ -528,9 +667,28 @@ def _counted_off(sentences: list[str]) -> range:
     return range(places[0], places[-1] + 1) if is_announced else range(0)
 
 
+def _answers(table: layout.Table) -> list[tuple[str, str]]:
+    """The rows of a table of topics, such as "Definition" and "Treatment". Only the definition's can state criteria."""
+    rows = [(clean(row[0]), row[1], line) for row, line in zip(table.rows, table.lines, strict=True) if len(row) == 2]
+    defines = [bool(_DEFINES.match(f"{topic}: ") or re.search(r"(?:defin|diagnos).*\?", topic)) for topic, _, _ in rows]
+    if not any(defines[table.has_rule :]):
+        return []
+    return [
+        (f"{'Definition:' if is_own else 'Usually'} {text}", line)
+        for is_own, (_, text, line) in list(zip(defines, rows, strict=True))[table.has_rule :]
+    ]
+
+
+def _label_first(text: str) -> str:
+    """Turn "13–15: mild" and "mild (13–15)" into "mild: 13–15"."""
+    if (last := re.fullmatch(r"(.*\d.*?)(?::| —| =) (\D+?)\.?", text)) and not has_limit(tokenise(last[2])):
+        return f"{last[2]}: {last[1]}"
+    return re.sub(r"^([^:()\d]+) \((.*\d.*)\)[.;,]?$", r"\1: \2", text)
+
+
 def _label_of(text: str) -> str:
     """The words in bold that open a paragraph, which serve as its heading."""
-    label = re.match(r"\*\*([^*]{1,40}?)(?:[:.]\*\*|\*\*[:.])", text)
+    label = re.match(r"\*\*([^*]{1,40}?)(?:[:.?]\*\*|\*\*[:.])", text)
     return label[1] if label else ""
 
 
@@ -567,9 +725,22 @@ def _with_parts_listed(blocks: list[layout.Block]) -> list[layout.Block]:
     """Make a list of paragraphs that open with a label such as "**Part A**"."""
     kept: list[layout.Block] = []
     parts: layout.ItemList | None = None
+    counted = [
+        block
+        for block in blocks
+        if isinstance(block, layout.Paragraph) and re.match(r"\*\*[^*]+\*\* ?[:–—-]|\*\*[^*]+[:.]\*\* \S", block.text)
+    ]
+    number = list(NUMBER_WORDS)[min(len(counted), 12)]
+    if len(counted) < 2 or not any(
+        re.search(rf"\b(?:{number}|{len(counted)}) \w+(?: \w+)?[.:]", block.text)
+        for block in blocks
+        if block not in counted
+    ):
+        counted = []
     for block in blocks:
         is_title = isinstance(block, layout.Paragraph) and re.fullmatch(r"\*\*[A-E1-5][.)][^*:]+\*\*", block.text)
-        if isinstance(block, layout.Paragraph) and _BOLD_LABEL.match(block.text) and not is_title:
+        is_part = isinstance(block, layout.Paragraph) and (_BOLD_LABEL.match(block.text) or block in counted)
+        if isinstance(block, layout.Paragraph) and is_part and not is_title:
             if parts is None:
                 kept.append(parts := layout.ItemList([], ""))
             parts.items.append(layout.Item(block.text))
@@ -577,6 +748,14 @@ def _with_parts_listed(blocks: list[layout.Block]) -> list[layout.Block]:
         elif parts and isinstance(block, layout.ItemList) and not parts.items[-1].children:
             parts.items[-1].children = block.items
             parts.text += f"\n\n{block.text}"
+        elif (
+            isinstance(block, layout.Paragraph)
+            and block.text[0].islower()
+            and kept
+            and isinstance(kept[-1], layout.ItemList)
+        ):
+            first, *others = layout.sentences(block.text)  # its first sentence ends the one that leads to the list
+            kept += [layout.Paragraph(text) for text in (first, " ".join(others)) if text]
         else:
             parts = None
             kept.append(block)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from dxgraph.core.rules import Choice, Fact, Rule
+from dxgraph.core.rules import And, Choice, Fact, Rule
 from dxgraph.core.units import convert
-from dxgraph.graph.planning.grammar.comparisons import Bounds, unit_at
+from dxgraph.graph.planning.grammar.comparisons import OPPOSITE, Bounds, unit_at
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Count, Measure, Reference, for_group, join, negate
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_age, is_duration, is_time
 from dxgraph.graph.planning.grammar.text import any_of
@@ -24,6 +24,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     trimmed,
     words_of,
 )
+from dxgraph.graph.planning.grammar.verbs import PARTICIPLE
 
 LONGEST_NAME = 16  # words
 
@@ -32,7 +33,7 @@ _ADVERBS = (
     r"usually|often|additionally|simultaneously|currently|now|likewise|instead|therefore|thus|actually|itself|always"
 )
 _AUXILIARIES = r"is|are|was|were|be|been|being|has|have|had|must|should|shall|needs? to|has to|have to|will|can|does|do"
-_FOUND = (
+FOUND = (
     r"present|found|seen|recorded|documented|shown|demonstrated|detected|noted|observed|confirmed|evident|reported|"
     r"proved|proven|identified|met|fulfilled|satisfied|true|obtained|measured|established|required|needed|necessary|"
     r"mandatory|"
@@ -51,7 +52,7 @@ OPENING = any_of(
     r"meets?|fulfil+s?|satisfies|needs|scores?|complains? of)|"
     r"shows?|showing|meets?|meeting|fulfil+(?:s|ing)?|develops?|"
     r"presents? with|"
-    r"(?:any|an?|every) (?:sample|specimen|scan|study|test|result|recording|tracing) (?:in|on) which|carr(?:y|ies)|"
+    r"in which|carr(?:y|ies)|there (?:was|were)|"
     r"complains? of|"
     r"presenting with|(?:presence|finding|combination|demonstration|coexistence)(?: of)|in addition|alternatively|"
     r"failing that|aims? for|finding|demonstrating|(?:first|second|third)(?:ly)?,|"
@@ -63,7 +64,7 @@ OPENING = any_of(
     r"(?:the|an?) (?:patient|person|child|woman|man) (?:describes|complains of|experiences|suffers from|gives)|"
     r"(?:[\w-]+ ){0,3}(?:shows?|reveals?|demonstrates?|finds?|confirms?|gives?|yields?|records?|returns)"
 )
-PREDICATE = any_of(rf"{_ADVERBS}|{_AUXILIARIES}|{_FOUND}|(?:that|which) (?:is|are)|to be")
+PREDICATE = any_of(rf"{_ADVERBS}|{_AUXILIARIES}|{FOUND}|(?:that|which) (?:is|are)|to be")
 DENIAL = any_of(
     r"(?:(?:the patient|they|he|she|it) )?(?:(?:is|are|does|do|has|have|must|should) )?(?:not yet|no longer|not|no|"
     r"never|\w+n't)"
@@ -71,10 +72,10 @@ DENIAL = any_of(
 )
 _DENIED = any_of(
     r"absent|excluded|ruled out|lacking|missing|no|none|nil|(?:not|never|\w+n't) (?:be |been )?"
-    rf"(?:{_FOUND})"
+    rf"(?:{FOUND})"
 )
 _LINK = any_of(
-    rf"{_ADVERBS}|{_AUXILIARIES}|{_FOUND}|of|at|to|that|which|with|having|remains?|remaining|stays?|lies?|lying|"
+    rf"{_ADVERBS}|{_AUXILIARIES}|{FOUND}|of|at|to|that|which|with|having|remains?|remaining|stays?|lies?|lying|"
     r"measur(?:es|ing)|reads?|comes? (?:back|to)|go(?:es)?|gone|gets?|becomes?|rises|risen|rising|climbs?|averag(?:es|"
     r"ing)|"
     r"falls|fallen|falling|drops|dropped|dips?|(?:rise|fall|drop|suppress) to|(?:to|must|should) (?:rise|fall|drop|"
@@ -88,7 +89,7 @@ _LINK = any_of(
     r"may|(?:down|up|come|recovered|returned|weaned|improved|settled|corrected|climbed|sunk) to|"
     r"comes? (?:out|in)|turns? out|works? out|stands?|runs?|running|persists?|settles?|slips?|sinks?|creeps?|"
     r"calculated|"
-    r"estimated|in the range|numbers?(?= ?$)"
+    r"estimated|in the range|number(?:s|ing)"
 )
 _CHANGE = re.compile(
     r"\b(?:(?P<rise>ris\w+|rose|increas\w+|grow\w*|grew|improv\w+|gain\w*)|"
@@ -124,7 +125,7 @@ _COUNT_WORDS: dict[str, Count] = {
 }
 _IN_A_REFERENCE = any_of(
     rf"{CRITERIA_NOUNS}|following|these|them|those|below|above|listed|table|list|tabulated|follows|of|out|the|from|"
-    rf"among|in|as|{_FOUND}|{_AUXILIARIES}|{_ADVERBS}|abnormal|deranged|positive|breached|exceeded|crossed|reached|"
+    rf"among|in|as|{FOUND}|{_AUXILIARIES}|{_ADVERBS}|abnormal|deranged|positive|breached|exceeded|crossed|reached|"
     r"this|definition|more|further|other|set|given|here|alone|on|its|own|by|one|single|such|answered|that|which|"
     r"separate|different"
 )
@@ -145,6 +146,12 @@ def read_reference(tokens: Tokens) -> Reference | None:
     names = [token.text for token in rest if not (token.bounds or _IN_A_REFERENCE.fullmatch(token.text))]
     is_counted = reference.count is not None
     is_plural = re.fullmatch(r"of (?:the )?(?:two|three|four|five|six) (?:\w+ )?\w+s", text)
+    if tokens and tokens[0].word == "either" and len(tokens) == 3 and tokens[1].word == "criterion":
+        return None
+    if reference.count == "all" and reference.total and len(names) < 3 and not _TIMES.search(text):
+        return replace(reference, name=" ".join(names))  # "all three steps"
+    if reference.count == "all" and re.fullmatch(r"of criteria \w to \w", text):
+        return reference
     is_listed = is_plural and numbers and tokens[0].word in _COUNT_WORDS
     if is_listed and not (_CRITERIA_NOUN.search(text) or _TIMES.search(text)):
         return replace(reference, total=_whole(numbers[0]))  # "either of two changes"
@@ -193,26 +200,46 @@ def read_phrase(tokens: Tokens, groups: Groups) -> Rule:
         return reference
     tokens = kept
     if (rest := after(tokens, DENIAL)) and tokens[0].kind != "limit":
-        return negate(read_phrase(rest, groups))
+        rule = read_phrase(rest, groups)
+        if type(rule) is And and type(rule.terms[0]) is Fact and isinstance(rule.terms[-1], Measure):
+            return And((negate(rule.terms[0]), *rule.terms[1:]))  # "no signs at an age of 13 or more"
+        return negate(rule)
     if not tokens:
         raise Unexplained(f"“{whole}” names no criterion")
     if tokens[0].rule and not trimmed(tokens[1:], PREDICATE):
         return tokens[0].rule
+    if len(tokens) > 1 and (pointer := tokens[-1].bounds) and pointer.points_to in OPPOSITE:
+        counting = read_reference(trimmed(tokens[:-1], None, _LINK))
+        if counting and counting.count:
+            return replace(counting, name="", operator=pointer.points_to)
     if count := read_reference(tokens) or _after_glue(tokens):
         return count
-    if len(tokens) > 1 and tokens[-2].word == "score" and (exact := tokens[-1].bounds) and exact.is_bare:
-        return Measure(text_of(tokens[:-1]), replace(exact, ends=((">=", exact.ends[0][1]), ("<=", exact.ends[0][1]))))
+    tokens = (
+        [token for token in tokens if token.kind != "brackets"]
+        if has(tokens[-2:-1], "number") and tokens[-1].inner and len(tokens) == 3
+        else tokens
+    )
+    counted = trimmed(tokens[:-1], None, any_of("of|is"))
+    exact = tokens[-1].bounds
+    if (
+        counted
+        and exact
+        and exact.is_bare
+        and (
+            counted[-1].word in ("score", "count", "number", "total")
+            or (exact.unit == "%" and exact.ends[0][1] in (0, 100))
+        )
+    ):
+        return Measure(text_of(counted), exact.exactly())
     at = _limit_at(tokens)
     if at and (verb := _verb_before_name(tokens[:at])) is not None:
         # "Vomiting has led to a weight loss above 5%" states a fact and a measurement.
         first, measured = trimmed(tokens[: verb[0]], OPENING), read_phrase(tokens[verb[1] :], groups)
-        is_filler = (
-            not first
-            or _NO_NAME.fullmatch(words_of(first))
-            or (len(first) == 1 and tokens[verb[0]].kind != "prep" and not re.search("ing$|a$|s$", first[0].word))
-            or groups.read(first) == EVERYONE
-        )
-        return measured if is_filler else join("and", [_fact(first, groups), measured])
+        is_fact = first and (tokens[verb[0]].kind == "prep" or _BEGINS.search(words_of(tokens[verb[0] : verb[1]])))
+        group = groups.read(first) if first else None
+        if group is None and is_fact and not _NO_NAME.fullmatch(words_of(first)):
+            return join("and", [_fact(first, groups), measured])
+        return for_group(group, measured)
     return _fact(tokens, groups) if at is None else _measurement(tokens, at, groups)
 
 
@@ -226,36 +253,48 @@ def _after_glue(tokens: Tokens) -> Rule | None:
         reference = read_reference(tokens[at:]) if read_count(tokens[at:])[0].count is not None else None
         is_listed = re.search(r"\b(?:question|row|item|criteri\w+|column|box)(?:e?s)?\b", words_of(tokens[at:]))
         is_of_them = words_of(tokens[at + 1 : at + 3]) == "of the" and _CRITERIA_NOUN.search(words_of(tokens[at:]))
-        if reference and (_POINTER.search(words_of(tokens[at:])) or reference.total or is_listed or is_of_them):
+        is_object = tokens[at - 1].kind == "verb" and re.search(
+            r"\b(?:features|criteria|findings|signs|factors)$", words_of(tokens[at:])
+        )
+        if reference and (
+            is_object or _POINTER.search(words_of(tokens[at:])) or reference.total or is_listed or is_of_them
+        ):
             return reference
     return None
 
 
 def _verb_before_name(tokens: Tokens) -> tuple[int, int] | None:
     """Where a verb's phrase starts and ends, if a new name follows it. A word before an article must be a verb."""
+    if _TURNS_ROUND.search(words_of(tokens[:-1])) and has(tokens[:1], "word", "not"):
+        tokens = (
+            tokens[: find(tokens, *VERBS) or 0] if not re.search("normal|negative|times", words_of(tokens)) else tokens
+        )
     for at in reversed(range(1, len(tokens) - 1)):
-        if tokens[at].kind != "article" or tokens[at - 1].word in ("toward", "towards", "around", "along", "behind"):
-            continue
+        previous, has_article = tokens[at - 1], tokens[at].kind == "article"
         if (
-            at > 1
-            and tokens[at - 1].word == "at"
+            has_article
+            and at > 1
+            and previous.word == "at"
             and tokens[at].word != "the"
             and tokens[at - 2].kind == "word"
-            and not _BEGINS.fullmatch(tokens[at - 2].text)
-        ):
+        ) and not _BEGINS.fullmatch(tokens[at - 2].text):
             return at - 1, at  # "fibrillation at an age under 60"
-        start = at - 1 - (tokens[at - 1].kind == "prep")
-        is_unknown = (
-            start >= 0 and tokens[start].kind == "word" and (start == at - 1 or _BEGINS.fullmatch(tokens[start].text))
+        start = at - 1 - (previous.kind == "prep" and at > 1 and bool(_BEGINS.fullmatch(tokens[at - 2].text)))
+        is_verb = (
+            tokens[start].kind == "verb"
+            or _BEGINS.fullmatch(tokens[start].text)
+            or (tokens[start].kind == "word" and tokens[start].word.endswith("ing"))
         )
+        is_name = has_article or (previous.kind == "verb" and tokens[at].kind == "word" and tokens[-1].word == "of")
         if (
-            start >= 0
-            and (is_unknown or tokens[start].kind == "verb")
-            and not _TURNS_ROUND.search(words_of(tokens[:at]))
+            is_verb
+            and is_name
+            and trimmed(tokens[at:], OPENING, _LINK)
+            and not _NO_NAME.fullmatch(words_of(trimmed(tokens[at:], OPENING, _LINK)))
         ):
             while start and tokens[start - 1].kind in VERBS:
                 start -= 1
-            return None if has(tokens[:1], "prep") else (start, at)
+            return start, at
     return None
 
 
@@ -281,7 +320,11 @@ def _limit_at(tokens: Tokens) -> int | None:
 
 
 def _fact(tokens: Tokens, groups: Groups) -> Rule:
-    tokens = trimmed(tokens, None, any_of(_ADVERBS))
+    tokens = trimmed(tokens, any_of(r"(?:for|by|during)(?: an?| the)?"), any_of(_ADVERBS))
+    verb = find(tokens, "verb")
+    if verb is not None and (not verb or groups.read(tokens[:verb]) == EVERYONE):  # "the patient describes pain"
+        is_kept = _TURNS_ROUND.search(words_of(tokens[: verb + 2])) or PARTICIPLE.fullmatch(tokens[verb].word)
+        tokens = tokens if is_kept else trimmed(tokens[verb + 1 :], OPENING) or tokens
     if rest := before(tokens, _DENIED):
         return negate(_fact(rest, groups))
     if len(tokens) > 2 and words_of(tokens[-2:]) in ("was required", "was needed"):  # it happened; it is no demand
@@ -311,19 +354,20 @@ def _fact(tokens: Tokens, groups: Groups) -> Rule:
         raise Unexplained(f"it is not said what “{tokens[0].text}” is a limit of")
     if isinstance(group := groups.read(tokens), Choice) and group.name == "sex":
         return group
-    _check_name([token for token in tokens if token.word not in ("is", "are", "has", "have", "been", "not", "no")])
+    _check_name([token for token in tokens if token.kind != "not"])
     if re.search(r"\b\d+/\d+\b", text_of(tokens)):
         raise Unexplained(f"“{text_of(tokens)}” holds a pair of numbers; give a limit for each")
     if re.fullmatch(r"it|there|this|that|what|they|these|those|one|any one|otherwise", words_of(tokens)):
         raise Unexplained(f"it is not clear what “{text_of(tokens)}” stands for")
-    return Fact(text_of(tokens))
+    is_precondition = re.search(r"must have been .*(?:beforehand|first|before .*)$", words_of(tokens))
+    return Assumed(text_of(tokens)) if is_precondition else Fact(text_of(tokens))
 
 
 def _check_name(tokens: Tokens) -> None:
-    allowed = ("word", "prep", "article", "number", "brackets", "colon", "with")
+    allowed = ("word", "prep", "article", "number", "brackets", "colon", "with", *VERBS)
     if stray := next((token for token in tokens if token.kind not in allowed), None):
         raise Unexplained(f"“{stray.text}” is not understood in “{text_of(tokens)}”")
-    if not has(tokens, "word") or len(tokens) > LONGEST_NAME:
+    if not has(tokens, "word", "verb") or len(tokens) > LONGEST_NAME:
         raise Unexplained(f"“{text_of(tokens)}” is not understood as the name of a finding")
 
 
@@ -333,6 +377,7 @@ def _measurement(tokens: Tokens, at: int, groups: Groups) -> Rule:
     for start in range(len(tokens) - 1, 0, -1):  # "men over 50: above 4" opens with a limit that is not the criterion's
         if start > at and tokens[start].kind in ("limit", "number") and (group := groups.read(tokens[:start])):
             return for_group(group, _measurement(tokens[start:], 0, groups))
+    tokens, at = _without_predicate(tokens, at)
     linked = trimmed(tokens[:at], None, _LINK)
     if has(linked[-1:], "not") or words_of(linked[-1:]) in ("fails", "fail", "failure"):  # "does not rise to at least"
         return negate(_measurement([*linked[:-1], *tokens[at:]], len(linked) - 1, groups))
@@ -352,10 +397,19 @@ def _measurement(tokens: Tokens, at: int, groups: Groups) -> Rule:
         name = f"{_name(lasting, [], bounds)} duration".strip()
     elif not name and (is_age(tokens[at]) or re.search(r"\b(?:older|younger)", tokens[at].word)):
         name = "age"
-    elif (not name or (len(subject) == 1 and not bounds.unit and len(rest) > 1)) and (
-        named := _name_after(rest, groups)
+    elif (named := _name_after(rest, groups)) and (
+        (not name and not (bounds.unit == "%" and rest[0].word == "of"))
+        or (
+            not bounds.unit
+            and rest[0].kind == "word"
+            and (named > 1 or has(subject, *VERBS))
+            and rest[named - 1].word.endswith("s")
+            and rest[named - 1].word != "units"
+        )
     ):
         name, rest = text_of(trimmed(rest[:named], any_of("of|the|in|on|for"))), rest[named:]
+        if not bounds.unit and words_of(rest[:1]) in ("per", "a") and (rate := unit_at(f" {text_of(rest)}", 0)[0]):
+            bounds, rest = replace(bounds, unit=rate), rest[len(rate.split()) :]
     elif subject and subject[-1].kind == "prep" and rest and rest[0].kind == "word":
         # "ST elevation in at least 2 leads" counts the leads.
         named = _name_after(rest, groups)
@@ -364,19 +418,41 @@ def _measurement(tokens: Tokens, at: int, groups: Groups) -> Rule:
         name
         and not bounds.unit
         and has(rest[:1], "word")
-        and not has(rest[1:2], "word")
-        and re.fullmatch(r"\w{1,4}|\w+s", rest[0].text)
+        and (not has(rest[1:2], "word") or rest[1].word == "units")
+        and re.fullmatch(r"\w{1,4}|\w+s|\w+[A-Z]+", rest[0].text)
         and groups.read(rest) is None
     ):
-        bounds, rest = replace(bounds, unit=rest[0].text), rest[1:]  # a unit that is not known matches itself
+        end = 1 + has(rest[1:2], "word")
+        bounds, rest = replace(bounds, unit=text_of(rest[:end])), rest[end:]  # a unit that is not known matches itself
     return for_group(group, _qualified(Measure(name, bounds), rest, groups))
+
+
+def _without_predicate(tokens: Tokens, at: int) -> tuple[Tokens, int]:
+    """Drop the verb's phrase between a name and its limit, whatever its words: "is lengthened to", "stays at"."""
+    verb = find(tokens[:at], *VERBS)
+    if (
+        not verb
+        or "aged" in words_of(tokens[:at])
+        or _CHANGE.search(words_of(tokens[:at]))
+        or _TURNS_ROUND.search(words_of(tokens[verb:at]))
+    ):
+        return tokens, at
+    words = [token for token in trimmed(tokens[verb:at], _LINK, _LINK) if token.kind not in (*VERBS, "prep")]
+    if not all(
+        token.word.endswith(("ed", "ly")) or token.kind == "article" or _NO_NAME.fullmatch(token.text)
+        for token in words
+    ):
+        return tokens, at
+    name = trimmed(tokens[:verb], None, _LINK)
+    return [*name, Token("verb", "is"), *tokens[at:]], len(name) + 1
 
 
 def _subject(tokens: Tokens, groups: Groups) -> tuple[list[Token], Rule | None, str | None]:
     """Separate what is measured from its group and its unit: "LV mass (g/m²) in men is"."""
     kept: list[Token] = []
     group, unit = None, None
-    for token in trimmed(tokens, None, _LINK):
+    is_noun = len(tokens) == 2 and tokens[0].kind == "word" and tokens[1].word == "of"  # "a slip of"
+    for token in tokens[:1] if is_noun else trimmed(tokens, None, _LINK):
         text = text_of(token.inner)
         if token.inner and (found := unit_of(token.text[1:-1])):
             unit = found
@@ -399,16 +475,19 @@ def _subject(tokens: Tokens, groups: Groups) -> tuple[list[Token], Rule | None, 
         opens = kept[at].kind in ("prep", "colon", "comma")
         if opens and (inside := groups.read(kept[at:])) is not None:
             return trimmed(kept[:at], None, _LINK), inside, unit
-        if kept[0].kind == "prep" and kept[at].kind in ("article", "comma") and (inside := groups.read(kept[:at])):
+        starts_name = kept[at].kind in ("article", "comma") or PERSON.fullmatch(kept[at - 1].text)
+        if kept[0].kind == "prep" and starts_name and (inside := groups.read(kept[:at])):
             return trimmed(kept[at:], OPENING), inside, unit
     return kept, group, unit
 
 
 def unit_of(text: str) -> str | None:
     """Return the unit that the text is, if it is nothing else."""
-    text = re.sub(r"^in |(?<=%) (?:of )?predicted$", "", text.strip())
+    text = re.sub(r"^in |(?<=%) (?:of .*|predicted)$", "", text.strip())
     unit, end = unit_at(text, 0)
-    is_abbreviation = re.fullmatch(r"[A-Z][A-Za-z0-9]*(?:/[A-Z][A-Za-z0-9]+)?|[a-z]{3,}/[a-z]{4,}", text)
+    is_abbreviation = re.fullmatch(
+        r"[A-Z][A-Za-z0-9]*(?:/[A-Z][A-Za-z0-9]+)?|[a-z]{3,}/(?!week|month|year|hour|minute)[a-z]{4,}", text
+    )
     return unit if end == len(text) and (not is_abbreviation or text in ("HU", "U/L", "IU/L")) else None
 
 
@@ -416,11 +495,17 @@ def _name(subject: Tokens, as_written: Tokens, bounds: Bounds) -> str:
     if change := _CHANGE.search(words_of(as_written)):
         changed = trimmed(subject[:-2], None, _LINK)
         return f"{_name(changed, [], bounds)} {change.lastgroup}".strip()
-    subject = trimmed(trimmed(subject, OPENING), any_of("smaller|larger|higher|lesser|greater"))
+    subject = trimmed(
+        subject, any_of(rf"{OPENING.pattern}|at|for|on|after|up|only|any|smaller|larger|higher|lesser|greater")
+    )
+    subject = trimmed(strip(subject, *VERBS), OPENING, any_of("that|which|up|out"))
     subject = trimmed(subject, RANGE_FOR)
+    if subject and subject[-1].word == "aged":
+        return "age"
     if not subject or _NO_NAME.fullmatch(words_of(subject)):
         return ""
-    if re.fullmatch(r"(?:patient's )?aged?(?: in years)?", words_of(subject)):
+    subject = trimmed(subject, any_of("until(?: the)?"))
+    if re.fullmatch(r"(?:\w+'s )?aged?(?: in years)?", words_of(subject)):
         return "age"
     if re.search(r"\b(?:fail\w*|unable|ceas\w+|refus\w+) to\b|\b(?:rarely|seldom|hardly|barely)\b", words_of(subject)):
         raise Unexplained(f"“{text_of(subject)}” is not understood")

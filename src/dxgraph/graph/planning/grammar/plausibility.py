@@ -20,8 +20,11 @@ _DEFINES = any_of(r"diagnos(?:ed|e|tic)|defined|defines|criteri(?:a|on)|classifi
 def is_descriptive(note: Note) -> bool:
     """Say whether a text explains a disease, as a leaflet or an article does, and is no protocol."""
     is_question = any(sentence.heading.endswith("?") for sentence in note.sentences)
-    is_addressed = any(_TO_THE_PATIENT.search(sentence.words) for sentence in note.sentences)
-    return is_question or is_addressed or len(note.sentences) > LONGEST_PROTOCOL
+    is_addressed = (
+        len(note.sentences) > 8 and sum(bool(_TO_THE_PATIENT.search(sentence.words)) for sentence in note.sentences) > 1
+    )
+    is_addressed = is_addressed or any("your " in sentence.words for sentence in note.sentences[:1])
+    return is_question or is_addressed or note.is_part_of_more or len(note.sentences) > LONGEST_PROTOCOL
 
 
 def is_plausible(rule: Rule, claims: list[Claim], note: Note) -> bool:
@@ -34,21 +37,7 @@ def is_plausible(rule: Rule, claims: list[Claim], note: Note) -> bool:
         has_units = any(term.bounds.unit and not re.match("year|month|week|day", term.bounds.unit) for term in measured)
         return is_told and is_named and has_units
     terms = [term for term in criteria(rule) if not isinstance(term, Assumed)]
-    measured = [term for term in measured if not (term.bounds.unit or "").startswith("year")]
+    if any(not (term.bounds.unit or "").startswith("year") for term in measures):
+        return True
     is_story = any(_HAPPENS.search(words_of(claim.statement.said)) for claim in claims)
-    if not measured and (
-        is_story or any(len(term.name.split()) > LONGEST_FACT or " that " in term.name for term in terms)
-    ):
-        return False
-    is_stated = any(
-        not claim.is_implied and (claim.statement.form == "if" or claim.statement.verdict.role in ("diagnoses", "acts"))
-        for claim in claims
-    )
-    is_stated = is_stated or any(_DEFINES.search(claim.statement.words) or claim.grade for claim in claims)
-    is_compared = any(not term.bounds.unit and not term.bounds.is_bare for term in measures)  # as a pH is
-    is_counted = any(claim.statement.has_criteria and not claim.is_implied for claim in claims)
-    return (
-        bool(measured)
-        or (is_stated and (len(terms) > 1 or bool(measures)))
-        or (is_counted and len(terms) > 2 - is_compared)
-    )
+    return not is_story and len(terms) > 1 and all(len(term.name.split()) <= LONGEST_FACT for term in terms)

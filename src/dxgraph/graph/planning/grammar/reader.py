@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
 
 from dxgraph.core.errors import PlanError
 from dxgraph.core.plan import PlanClass, Remark
-from dxgraph.core.rules import WEIGHTED_SCORE, And, Comparison, Fact, Or, criteria, parse_rule
+from dxgraph.core.rules import WEIGHTED_SCORE, And, Comparison, Fact, Or, Rule, criteria, map_criteria, parse_rule
 from dxgraph.graph.planning.boundaries import in_order_of_precedence
 from dxgraph.graph.planning.criteria import Excerpt, Extraction
-from dxgraph.graph.planning.grammar.definition import Definition, Refusal, read_definition
+from dxgraph.graph.planning.grammar.definition import Definition, read_definition
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, join, terms_of
 from dxgraph.graph.planning.grammar.evidence import findings_of, is_weighted, read_evidence
 from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.naming import Namer
-from dxgraph.graph.planning.grammar.note import Note, Sentence
+from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive
 from dxgraph.graph.planning.grammar.tokens import PUNCTUATION, Token, Unexplained, has, has_limit, text_of, tokenise
 from dxgraph.graph.planning.grammar.verdicts import Topic
@@ -23,6 +24,9 @@ from dxgraph.graph.planning.grammar.wordings import Glossary
 from dxgraph.graph.planning.lexicon import Lexicon
 from dxgraph.tools.registry import Registry
 
+LONGEST_READ_WHOLE = 20_000  # characters
+
+_CRITERIA_HEADING = re.compile(r"criteri|exclu|diagnos|defin", re.IGNORECASE)
 _JOINTS = {
     "or": "or",
     **dict.fromkeys(("and", "plus", "with", "provided"), "and"),
@@ -46,6 +50,21 @@ def read_criteria(
     ]
 
 
+def _about(excerpts: list[Excerpt], topic: Topic) -> list[Excerpt]:
+    """Of a long source, the sections that name the condition, and the criteria or exclusions that follow one."""
+    kept: list[Excerpt] = []
+    follows = False
+    for excerpt in excerpts:
+        is_continued = follows and _CRITERIA_HEADING.search("".join(excerpt.headings[-1:]))
+        follows = bool(
+            is_continued
+            or "```rule" in excerpt.text
+            or topic.share(" ".join([*excerpt.headings[1:], excerpt.text])) == 1
+        )
+        kept += [excerpt] if follows else []
+    return kept or excerpts
+
+
 def _subjects(sentence: Sentence) -> list[str]:
     """The two or three words that open a sentence, and may be what it is about."""
     openings = (sentence.tokens[:length] for length in (2, 3) if len(sentence.tokens) > length)
@@ -54,6 +73,8 @@ def _subjects(sentence: Sentence) -> list[str]:
 
 class _SourceReader:
     def __init__(self, excerpts: list[Excerpt], names: Sequence[str], registry: Registry, own: list[str]) -> None:
+        is_long = sum(len(excerpt.text) for excerpt in excerpts) > LONGEST_READ_WHOLE
+        excerpts = _about(excerpts, Topic(names[:1])) if is_long and not own else excerpts
         texts = [part for excerpt in excerpts for part in (*excerpt.headings, excerpt.text)]
         title = " ".join([*names, *excerpts[0].headings[:1]])
         self.lexicon = Lexicon(registry, title, " ".join(texts), own)
@@ -63,6 +84,7 @@ class _SourceReader:
         is_elsewhere = is_elsewhere and Topic(names).share(" ".join(texts)) == 1 and not own
         topic = Topic(self.glossary.with_abbreviations(names), is_mentioned_only=is_elsewhere)
         self.note = Note(excerpts, topic, Parser(registry.inputs.values()), self.glossary)
+        self.note.is_part_of_more = is_long
 
     def _namer(self) -> Namer:
         return Namer(self.glossary, self.lexicon)
@@ -95,7 +117,11 @@ class _SourceReader:
             ]
         names = list(dict.fromkeys(criterion.quantity for criterion in found.criteria))
         limited = [criterion for criterion in found.criteria if criterion.limit]
-        if any(map(self.lexicon.is_taken, names)) or (
+        is_joined = any(
+            re.search(r"\b(?:combination|all|together|both)\b", sentence.words) for sentence in self.note.sentences
+        )
+        is_mixed = is_joined and sum(map(self.lexicon.is_taken, names)) * 2 < len(names)
+        if (any(map(self.lexicon.is_taken, names)) and not is_mixed) or (
             len(names) == 1 and any(c.limit and not c.limit.upper for c in limited)
         ):
             return found
@@ -167,6 +193,7 @@ class _SourceReader:
 
     def _as_rule(self, definition: Definition) -> Extraction:
         namer = self._namer()
+        self._name_the_nameless(definition)
         try:
             rule = namer.rule(definition.rule) if definition.rule else None
             classes = [
@@ -201,7 +228,16 @@ class _SourceReader:
             for wording in (*self.glossary.quantities(sentence.tokens), sentence.subject, *_subjects(sentence))
             if wording and not sentence.is_aside and wording.lower() not in asides
         ]
-        if not any(self.glossary.is_explicit(name) for name in used if name != "age"):
+        wordings += [
+            claim.statement.subject
+            for claim in self.note.claims
+            if claim.sentence.citation in cited and claim.statement.subject
+        ]
+        stated = " ".join(
+            text_of(claim.statement.stated) for claim in self.note.claims if claim.sentence.citation in cited
+        )
+        is_sure = (name for name in used if self.glossary.is_explicit(name) and (name in stated or definition.grades))
+        if not any(name for name in is_sure if not re.search(r"(?i)\bage$", name)):
             namer.may_also_be(wordings)
         reason = "This was read as no part of the definition."
         return Extraction(
@@ -212,22 +248,39 @@ class _SourceReader:
             rejected=[Remark(reason=reason, citations=[claim.sentence.citation]) for claim in definition.unused],
         )
 
+    def _name_the_nameless(self, definition: Definition) -> None:
+        """A limit of nothing in particular is a limit of the first measurement that the note speaks of."""
+        names = (name for sentence in self.note.sentences for name in self.glossary.quantities(sentence.tokens))
+        subjects = (claim.statement.subject for claim in self.note.claims if " " in claim.statement.subject)
+        name = (
+            next(names, "")
+            or next((own for own in subjects if not self.note.topic.has_word(own)), "")
+            or self.note.topic.quantity()
+        )
+
+        def named(term: Rule) -> Rule:
+            return replace(term, name=name) if isinstance(term, Measure) and not term.name else term
+
+        definition.rule = definition.rule and map_criteria(definition.rule, named)
+        for grade in definition.grades:
+            grade.rule = map_criteria(grade.rule, named)
+
     def _first_sentence(self, definition: Definition) -> Sentence:
         citations = definition.citations or definition.grades[0].citations
         return next(sentence for sentence in self.note.sentences if sentence.citation in citations)
 
     def _with_rule_block(self, found: Extraction) -> Extraction:
         """A rule that the user wrote is taken as it stands. The prose still gives the indicators that it names."""
-        for block in self.note.rule_blocks:
+        for block, above in self.note.rule_blocks:
             text = re.sub(r"(?m)^\s*#.*$", "", block.quote)
             rule, *graded = _CLASS_LINE.split(text)
             try:
                 if rule.strip() and found.rule:
                     raise PlanError("The note has two rules; join them in one block.")
                 if rule.strip():
-                    found.rule, found.rule_citations = str(parse_rule(rule)), [block]
+                    found.rule, found.rule_citations = str(parse_rule(rule)), [*above, block]
                 found.classes += [
-                    PlanClass(name=name.strip(), rule=str(parse_rule(body)))
+                    PlanClass(name=name.strip(), rule=str(parse_rule(body)), citations=above)
                     for name, body in zip(graded[::2], graded[1::2], strict=True)
                 ]
             except PlanError as error:

@@ -10,6 +10,7 @@ from dxgraph.core.rules import And, Fact, Or, Points, Rule, criteria, map_criter
 from dxgraph.graph.planning.grammar import layout
 from dxgraph.graph.planning.grammar.comparisons import Bounds
 from dxgraph.graph.planning.grammar.drafts import (
+    EVERYONE,
     Assumed,
     Case,
     Cases,
@@ -21,24 +22,29 @@ from dxgraph.graph.planning.grammar.drafts import (
     join,
     taken_for_granted,
     terms_of,
+    with_operator,
 )
-from dxgraph.graph.planning.grammar.expressions import join_items
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Sentence, with_subjects
+from dxgraph.graph.planning.grammar.parts import join_items
 from dxgraph.graph.planning.grammar.phrases import CRITERIA_NOUNS, read_reference
 from dxgraph.graph.planning.grammar.scores import Scored, exclusive
 from dxgraph.graph.planning.grammar.tables import Entry
 from dxgraph.graph.planning.grammar.text import NUMBER_WORDS, any_of, clean, key_words, same_stem
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
+    VERBS,
     Token,
     Unexplained,
     find,
     has,
     has_limit,
+    main_verb,
+    split,
     strip,
     text_of,
     tokenise,
     trimmed,
+    verb_end,
     words_of,
 )
 
@@ -49,14 +55,11 @@ _PART_LABEL = re.compile(
     r"[\W_]*(?:part|criterion|step|component|group|arm|route) (\w+)\b[\W_]*|\*\*\(?([A-E1-5]|I{1,3}|IV|V)[.)]\W*",
     re.IGNORECASE,
 )
-_IN_ANY_CASE = any_of(
-    r"however|but|finally|lastly|(?:in|by|for|on|with) (?:either|both|all|each|any|every) \w+,|either way|"
-    r"whichever [\w ]+,"
-)
 _SEVERAL_WAYS = re.compile(
     r"\b(?:two|three|four) (?:\w+ )?(?:ways|routes|pathways|situations|groups of \w+|circumstances|settings)\b|"
     r"\b(?:in|for) (?:two|three|four) groups\W*…"
 )
+_EXCLUSIONS = any_of(r"exclu\w+|contraindicat\w+|exceptions?")
 _OBLIGES = any_of(r"must|only|unless|except|required|provided|also")
 
 
@@ -86,11 +89,6 @@ class Resolver:
         self.claims.append(claim)
         self.used.append(claim.sentence)
 
-    def resolve_sentence(self, sentence: Sentence) -> Rule:
-        """Return the rule of a sentence that is all criteria, such as "Infection must be absent"."""
-        self.used.append(sentence)
-        return self._complete(self.note.parser.parse(trimmed(sentence.tokens, _IN_ANY_CASE)), sentence, "or", 0)
-
     def _complete(self, rule: Rule, sentence: Sentence, default: str, depth: int) -> Rule:
         if depth > DEEPEST:
             raise Unexplained("its terms are defined by each other")
@@ -113,6 +111,14 @@ class Resolver:
             return listings[int(reference.name[1:])]
         others = [x for x in listings if x.sentence.place != sentence.place or not x.inline]
         others = [x for x in others if not x.sentence.is_aside]
+        if (
+            len(others) > 1
+            and re.search(
+                r"\b(?:either|both|any|one)(?: of the\w*(?: two)?)? (?:lists?|sets?|columns?|routes?)\b", sentence.words
+            )
+            and not reference.from_each
+        ):
+            return None  # it counts the lists, and not their items
         words = set(key_words(reference.name)) - {"list", "group", "column", "section", "part", "category"}
         looks_ahead = re.search(r"\b(?:following|below)\b", sentence.words)
         named = [x for x in others if words and words <= _words_of_title(x.lead)]
@@ -125,6 +131,8 @@ class Resolver:
         ]
         if not named and len(parents) == 1:
             return Listing(parents[0][1].text, parents[0][0].sentence, parents[0][1].children)
+        if not named and (merged := self._merged(others, reference, sentence)):
+            return merged
         if words and not named and sum(bool(x.entries) for x in others) > 1 and not looks_ahead:
             return None
         if not named and words & {"major", "minor", "first", "last", "second", "third", "remaining"}:
@@ -136,16 +144,28 @@ class Resolver:
         behind = [x for x in candidates if x not in ahead]
         return next(iter([*ahead, *behind[::-1]] if looks_ahead else [*behind[::-1], *ahead]), None)
 
+    def _merged(self, listings: list[Listing], reference: Reference, sentence: Sentence) -> Listing | None:
+        """Several lists under bare titles, such as "Clinical" and "Laboratory", are one for a count that names none."""
+        titled = [listing for listing in listings if not has(tokenise(listing.lead), *VERBS, "if", "not", "limit")]
+        claims = [claim for claim in self.note.claims if claim.sentence is sentence and claim.statement.rule]
+        references = [term for claim in claims for term in terms_of(claim.statement.rule or EVERYONE, Reference)]
+        if len(titled) < 2 or len(references) > 1 or any(_EXCLUSIONS.search(listing.lead) for listing in titled):
+            return None
+        self.used += [listing.sentence for listing in titled]
+        lists = [
+            listing.entries or [Entry(text_of(item), "") for item in split(listing.inline, "semicolon")]
+            for listing in titled
+        ]
+        if reference.from_each:
+            return Listing("", titled[0].sentence, [Entry("", "", children=entries) for entries in lists])
+        return Listing("", titled[0].sentence, [entry for entries in lists for entry in entries])
+
     def _listed_in_prose(self, reference: Reference, sentence: Sentence) -> Listing | None:
         """ "Look for A, B and C. Two of the three are needed." The number of items must bear the guess out."""
         for other in self.note.sentences[max(0, sentence.place - 2) : sentence.place + 2][::-1]:
-            end = find(other.tokens, "comma", "semicolon", "limit") or 0
-            openings = [
-                at + 1
-                for at in range(end)
-                if other.tokens[at].kind in ("verb", "colon") or other.tokens[at].word == "for"
-            ]
-            tokens = other.tokens[openings[0] if openings else 1 :]
+            verb = main_verb(other.tokens)
+            start = find(other.tokens, "colon") or (verb_end(other.tokens, verb) if verb is not None else 0)
+            tokens = trimmed(other.tokens[start:], any_of("for|about|at"))
             if (
                 other is sentence
                 or not has(tokens, "comma", "semicolon")
@@ -176,9 +196,25 @@ class Resolver:
             raise Unexplained(f"the list of “{reference.name}” criteria was not found")
         if reference.count is None:
             reference = self.counts.get(listing, reference)
-        if _SEVERAL_WAYS.search(sentence.words) and reference.count != "all":
+        if reference.from_each:
+            if reference.count == 1 and not any(
+                entry.children for entry in listing.entries
+            ):  # each entry holds its own choices
+                return join("and", self.items(listing, True, depth)[0])
+            if len(listing.entries) < 2 or not all(entry.children for entry in listing.entries):
+                raise Unexplained("the lists that it counts from were not found")
+            self.used.append(listing.sentence)
+            lists = (self._entries(entry.children, listing.sentence, "", True, depth)[0] for entry in listing.entries)
+            return join("and", [counted(replace(reference, total=None), items) for items in lists])
+        is_each = re.search(
+            r"\bin (?:each|all) of (?:the following|these) (?:\w+ )?(?:situations|cases|circumstances|ways|settings)",
+            sentence.words,
+        )
+        if is_each or (_SEVERAL_WAYS.search(sentence.words) and reference.count != "all"):
             reference = replace(reference, count=1)
         items, connectives = self.items(listing, reference.count == 1, depth)
+        if reference.operator:
+            items = [map_criteria(item, lambda term: with_operator(term, reference.operator)) for item in items]
         if connectives == {"or"} and reference.count == len(items) > 1:
             raise Unexplained("it is not clear whether all of them are needed, or any one")
         if reference.count is not None and not (
@@ -203,6 +239,19 @@ class Resolver:
     ) -> tuple[list[Rule], set[str]]:
         items: list[Rule] = []
         connectives: set[str] = set()
+        if (
+            all(re.match(r"[^:;]{1,30}: ", clean(entry.text)) for entry in entries)
+            and any(
+                has_limit(tokenise(piece)) and not re.search(r"\b(?:wo)?men\b|male|\bin\b", piece)
+                for entry in entries
+                for piece in entry.text.split("; ")[1:]
+            )
+            and not any(" or " in entry.text for entry in entries)
+        ):
+            # "Chest: A; B" gathers criteria that each count.
+            entries = [
+                Entry(piece, entry.quote) for entry in entries for piece in entry.text.partition(": ")[2].split("; ")
+            ]
         for entry in entries:
             tokens = _criterion_of(entry)
             connectives |= {token.kind for token in (*tokens[:1], *tokens[-1:]) if token.kind in CONNECTIVES}
@@ -257,6 +306,7 @@ class Resolver:
 
     def _with_threshold(self, measure: Measure, sentence: Sentence, depth: int) -> Rule:
         """Put the note's table or range into "above the threshold for the age"."""
+        is_any = re.search(r"\b(?:any|either|one|single)\b", measure.name)
         source = self._thresholds(measure, sentence, depth)
         is_in_table = any(listing.sentence in self.used for listing in self.note.listings)
 
@@ -264,7 +314,9 @@ class Resolver:
             if not isinstance(term, Measure):
                 raise Unexplained("the limit that it refers to is not understood")
             operator, bounds = measure.bounds.points_to, term.bounds
-            if operator in ("outside", "within"):
+            if operator == "within" and len(bounds.ends) == 1 and not bounds.is_bare:
+                pass  # "in the range shown", of a table of limits
+            elif operator in ("outside", "within"):
                 if len(bounds.ends) != 2:
                     raise Unexplained("the range that it refers to is not understood")
                 bounds = replace(bounds, outside=operator == "outside")
@@ -276,10 +328,16 @@ class Resolver:
                     else bounds.with_operator(operator)
                 )
             # "Dialysis that falls short of this" compares what the limit was given for.
-            is_fuller = not measure.name or key_words(term.name)[-1:] == key_words(measure.name)
+            is_fuller = (
+                not measure.name
+                or (term.name and measure.name.lower() not in sentence.words)
+                or key_words(term.name)[-1:] == key_words(measure.name)
+            )
             is_fuller = is_fuller or (bool(term.name) and (self.note.topic.has_word(measure.name) or not is_in_table))
-            return Measure(term.name if is_fuller else measure.name, bounds)
+            return Measure(term.name if is_fuller or is_any else measure.name, bounds)
 
+        if is_any and type(source) is Or:  # "any analyte above its limit"
+            return join("or", [for_each_limit(term, compared) for term in source.terms])
         return for_each_limit(source, compared)
 
     def _thresholds(self, measure: Measure, sentence: Sentence, depth: int) -> Rule:
@@ -290,7 +348,7 @@ class Resolver:
                 found += self.items(listing, False, depth + 2)[0]
         for claim in self.note.claims if not found else ():
             rule = claim.statement.rule
-            if type(rule) is And and len(measures := list(terms_of(rule, Measure))) == 1:
+            if isinstance(rule, And) and not is_by_group(rule) and len(measures := list(terms_of(rule, Measure))) == 1:
                 rule = measures[0]
             is_limit = claim.statement.verdict.reading == "normal" or (
                 rule
@@ -312,8 +370,12 @@ class Resolver:
                 and any(terms_of(rule, Measure))
                 and not any(term.bounds.points_to for term in terms_of(rule, Measure))
             ):
+                is_own = claim.sentence is sentence  # a limit in the same sentence is the nearest
                 self._use(claim)
-                found.append(for_group(taken_for_granted(claim.statement.group), rule))
+                found = [
+                    *([] if is_own and not claim.statement.group else found),
+                    for_group(taken_for_granted(claim.statement.group), rule),
+                ]
         same = self.note.glossary.is_same
         alike = [rule for rule in found if any(same(term.name, measure.name) for term in terms_of(rule, Measure))]
         if not found:
@@ -325,6 +387,25 @@ class Resolver:
         words = set(key_words(re.sub(r"\(.*?\)", "", fact.name)))
         if isinstance(fact, Assumed):
             return fact
+        is_any = bool(re.search(r"\bone \w+ (?:in|from|of|under) [A-D]\b", sentence.citation.quote))
+        words = (
+            words - {"criteria", "criterion"} if len(words) > 1 and not re.match(r"(?i)criteri", fact.name) else words
+        )
+        for other in self.note.sentences if depth < 2 else ():  # "Qualifying comorbidities are A, B and C"
+            verb = find(other.tokens, "verb", "colon") or 0
+            subject = [re.sub("ie$", "y", word) for word in key_words(text_of(other.tokens[:verb]))]
+            is_plural = words_of(other.tokens[verb : verb + 1]) in ("are", "include") and has(
+                other.tokens[verb:], "comma", "and", "or"
+            )
+            if (
+                is_plural
+                and other is not sentence
+                and subject == list(key_words(fact.name))
+                and not fact.name.endswith("s")
+                and not has(other.tokens, "rule")
+            ):
+                self.used.append(other)
+                return join("or", self.note.parser.parse_items(other.tokens[verb + 1 :]))
         if (kind := re.fullmatch(rf"(?i)(.+) (?:{CRITERIA_NOUNS})", fact.name)) and depth == 0:
             reference = Reference(kind[1], 1)  # "a clinical criterion"
             listing = self.listing_of(reference, sentence)
@@ -347,7 +428,15 @@ class Resolver:
                     set(key_words(name)) for name in names
                 ):
                     self.used.append(listing.sentence)
-                    return self._entries([entry], listing.sentence, "", False, depth + 1)[0][0]
+                    return self._entries([entry], listing.sentence, "", is_any, depth + 1)[0][0]
+            letter = re.fullmatch(r"criterion ([A-D])", fact.name)
+            is_titled = letter and re.match(rf"\W*{letter[1]}[.)]", listing.lead) and is_any
+            if is_titled or (
+                len(words) == 1
+                and words == set(key_words(re.sub(r"\(.*", "", listing.lead)))
+                and _EXCLUSIONS.search(listing.lead)
+            ):
+                return join("or", self.items(listing, True, depth + 1)[0])
             if (
                 not listing.inline
                 and words == set(key_words(listing.lead))
@@ -366,9 +455,9 @@ class Resolver:
             is_defined = (
                 set(key_words(text_of(term))) == words or set(key_words(text_of(said))) - {"is", "are"} == words
             )
-            own = [word for word in key_words(fact.name) if word not in ("is", "are")]
-            defined = key_words(text_of(term))
-            is_defined = is_defined or (len(own) == len(defined) > 1 and all(map(same_stem, own, defined)))
+            is_last = words_of(term[:1]) in ("last", "latter") and claim.sentence.place == sentence.place + 1
+            is_defined = is_defined or (is_last and sentence.words.endswith(fact.name.lower()))
+            is_defined = is_defined or (claim not in self.claims and self._speaks_of(claim, term, fact))
             if is_defined and not (statement.verdict.is_denied and "normal" not in words):
                 if statement.rule is None:
                     raise Unexplained(f"the definition of “{fact.name}” is not understood: {statement.problem}")
@@ -379,6 +468,28 @@ class Resolver:
                     rule = for_group(statement.group, statement.rule)
                     return self._complete(rule, claim.sentence, "", depth + 1)
         return fact
+
+    def _speaks_of(self, claim: Claim, subject: list[Token], fact: Fact) -> bool:
+        """Whether a claim's verdict is the fact in other words, as "Perfusion has failed" is "failure of perfusion"."""
+        if claim.statement.verdict.is_aside or claim.statement.verdict.is_past or claim.statement.form == "concludes":
+            return False
+        own, said, named = (
+            [word for token in tokens if token.kind == "word" for word in key_words(token.text)]
+            for tokens in (tokenise(fact.name), claim.statement.said, subject)
+        )
+        has_subject = all(any(same_stem(word, other) for other in own) for word in named)
+        is_whole = all(any(same_stem(word, other) for other in said) for word in own)
+        return (
+            bool(named)
+            and has_subject
+            and (
+                is_whole
+                or len(named) > 1
+                or claim.statement.said[0].word == "the"
+                or re.search(r"(?:means|(?:shown|defined) (?:by|as))$", words_of(claim.statement.said)) is not None
+            )
+            and not self.note.topic.opens_with(" ".join(named))
+        )
 
     def _is_total(self, measure: Measure, sentence: Sentence) -> bool:
         if not self.note.awards or any(sentence is award.sentence for award in self.note.awards):
@@ -420,9 +531,7 @@ class Resolver:
         if total.bounds.ends and total.bounds.ends[0][1] > sum(max(item.points, 0) for item in items):
             raise Unexplained("the items that were found cannot reach its total")
         points, terms = tuple(item.points for item in items), tuple(item.rule for item in items)
-        ends = total.bounds.ends
-        if total.bounds.is_bare:
-            ends = ((">=", ends[0][1]), ("<=", ends[0][1]))
+        ends = (total.bounds.exactly() if total.bounds.is_bare else total.bounds).ends
         if [operator for operator, _ in ends] == [">=", "<="]:
             operator = "outside" if total.bounds.outside else "between"
             return Points(points, terms, Limit(op=operator, value=ends[0][1], upper=ends[1][1]))
@@ -441,7 +550,7 @@ class Resolver:
                 rf"features)\b",
                 sentence.words,
             )
-            if said and not has_limit(sentence.tokens) and len(items) < float(NUMBER_WORDS.get(said[1], said[1])):
+            if said and not has_limit(sentence.tokens) and len(items) < float(NUMBER_WORDS.get(said[1], said[1])) < 30:
                 raise Unexplained(f"it speaks of {said[0]}, and {len(items)} were found")
             if (stated := re.search(pattern, sentence.words)) and (
                 stated[1] or "rang" in stated[0] or "run" in stated[0]
@@ -449,6 +558,10 @@ class Resolver:
                 maximum = stated[1] or stated[2]
                 if sum(max(item.points, 0) for item in items) < float(NUMBER_WORDS.get(maximum, maximum)):
                     raise Unexplained(f"the items that were found do not add up to {maximum}")
+
+
+def is_by_group(rule: Rule) -> bool:
+    return isinstance(rule, Case) and not isinstance(rule.terms[0], Assumed)
 
 
 def _words_of_title(title: str) -> set[str]:

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
-from dxgraph.core.rules import And, Not, Rule
+from dxgraph.core.rules import And, Not, Rule, map_criteria
 from dxgraph.graph.planning.grammar.clauses import ECHO
 from dxgraph.graph.planning.grammar.drafts import Measure, Reference
 from dxgraph.graph.planning.grammar.expressions import Parser
+from dxgraph.graph.planning.grammar.phrases import CRITERIA_NOUNS, unit_of
 from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import (
     Token,
@@ -16,14 +18,17 @@ from dxgraph.graph.planning.grammar.tokens import (
     find,
     has,
     has_limit,
+    split,
     text_of,
     trimmed,
     words_of,
 )
+from dxgraph.graph.planning.grammar.verdicts import GRADE
 
 _AWARDS = (
     r"add(?:s|ed)?|scor(?:es?|ed|ing)|giv(?:es?|en)|award(?:s|ed)?|assign(?:s|ed)?|allo(?:t|cate|w)\w*|count(?:s|ed)?|"
-    r"earn(?:s|ed)?|worth|carr(?:y|ies)|contributes?|attracts?|gets?|receives?|subtract\w*|deduct\w*|takes?|loses?"
+    r"weighted|earn(?:s|ed)?|worth|carr(?:y|ies)|contributes?|attracts?|gets?|receives?|subtract\w*|deduct\w*|takes?|"
+    r"loses?"
 )
 _AROUND_POINTS = any_of(
     rf"{_AWARDS}|is|are|each|apiece|for|per|to|if|when|of|with|and|a further|further|another|then|also|away|off|more|"
@@ -31,6 +36,7 @@ _AROUND_POINTS = any_of(
     r"that (?:is present|applies)|every|go(?:es)?|while|whereas|but|the patient|patients?|answer(?:ed)?|yes|one of|"
     r"component|variable"
 )
+_COUNTED = re.compile(rf"(?!points?)(?:\w+ )?(?:{CRITERIA_NOUNS})\b")  # "takes one item"
 _TOTAL = any_of(r"total\w*|sum|maximum|max|out of|overall|rang\w+|possible")
 _EACH = any_of(r"each|per|apiece|every")
 _MINUS = any_of(r"subtract\w*|deduct\w*|away|off|loses?|minus")
@@ -54,18 +60,18 @@ def _points_at(tokens: Tokens, *, in_entry: bool) -> list[int]:
         ):
             continue
         unit, previous = number.bounds.unit, words_of(tokens[max(0, at - 2) : at])
-        is_awarded = re.search(rf"\b(?:{_AWARDS})(?: each| a further| another)?$", previous) and not has(
-            tokens[at + 1 : at + 2], "limit"
-        )
-        ends_entry = (
-            in_entry
-            and (token.inner or has(tokens[at - 1 : at], "colon"))
-            and not has(tokens[at + 1 : at + 2], "word", "prep")
-        )
+        previous = words_of(tokens[max(0, at - 4) : at])
+        is_awarded = re.search(
+            rf"\b(?:{_AWARDS})(?: each| a further| another| only| away| off)?$|\bweighted (?:\w+ )*at$", previous
+        ) and not has(tokens[at + 1 : at + 2], "limit")
+        is_awarded = is_awarded and not _COUNTED.match(words_of(tokens[at + 1 : at + 3]))
+        is_last = token.inner or has(tokens[at - 1 : at], "colon") or (has(tokens, "colon") and at > 2)
+        is_signed = at == 0 and token.text[0] in "+-"
+        ends_entry = in_entry and (is_signed or (is_last and not has(tokens[at + 1 : at + 2], "word", "prep")))
         goes_on = (
             places
             and (
-                words_of(tokens[at + 1 : at + 2]) in ("for", "if", "each")
+                words_of(tokens[at + 1 : at + 2]) in ("for", "if", "each", "apiece")
                 or at + 1 == len(tokens)
                 or token.inner
                 or has(tokens[at + 1 : at + 2], "comma", "semicolon")
@@ -89,6 +95,9 @@ def awards_points(tokens: Tokens, *, in_entry: bool = False) -> bool:
     if not places or _TOTAL.search(words_of(tokens[max(0, places[0] - 4) : places[0]])):
         return False
     is_awarded = any_of(rf"{_AWARDS}|each|for|per").search(words_of(tokens)) or tokens[places[0]].inner
+    is_awarded = is_awarded or (
+        places[0] == 0 and has(tokens[1:2], "colon") and not has(tokens, "verb") and not GRADE.search(words_of(tokens))
+    )
     is_class = re.search(
         r"\b(?:is|means|indicates) (?:\w+ )?(?:low|high|risk|negative|normal)", words_of(tokens[places[0] :])
     )
@@ -98,6 +107,9 @@ def awards_points(tokens: Tokens, *, in_entry: bool = False) -> bool:
 def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> list[Scored]:
     """Read "A and B score 2 each" or "1 point for each of A, B and C". A list elsewhere is left as a reference."""
     places = _points_at(tokens, in_entry=in_entry)
+    pieces = split(tokens, "semicolon")
+    if len(pieces) > 1 and not in_entry and all(awards_points(piece) for piece in pieces):
+        return [item for piece in pieces for item in read_scored(piece, parser)]
     colon = find(tokens, "colon")
     if (
         colon
@@ -111,7 +123,13 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
     following = trimmed(tokens[places[-1] + 1 :], _AROUND_POINTS)
     leads = bool(following) and (not preceding or has(tokens[places[0] + 1 :][:3], "prep", "if", "colon", "rule"))
     leads = leads and after(following, ECHO) is None and not (preceding and has_limit(preceding))
-    leads = leads or (not preceding and not following)
+    if words_of(tokens[:1]) in ("each", "every") and len(places) == 1 and not has(tokens, "colon", "comma", "limit"):
+        preceding, following = [], []  # "Each letter earns 1 point"
+        tokens = [*tokens[: places[0] + 1], *(token for token in tokens if token.rule)]
+    leads = leads or (
+        not following
+        and (not preceding or bool(re.match(r"(?:to|for) (?:each|every)|per", words_of(tokens[places[0] + 1 :]))))
+    )
     edges = [*places, len(tokens)] if leads else [-1, *places]
     scored: list[Scored] = []
     for number, at in enumerate(places):
@@ -121,15 +139,55 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
         points = -abs(points) if _MINUS.search(near) else points
         if leads and (colon := find(stretch, "colon")) is not None and not has_limit(stretch[:colon]):
             stretch = stretch[colon + 1 :]
+        verbs = [
+            place
+            for place in range(1, len(stretch))
+            if stretch[place].kind == "verb" and stretch[place - 1].kind != "verb"
+        ]
+        if (
+            not leads
+            and verbs
+            and not has_limit(stretch[verbs[-1] :])
+            and not in_entry
+            and not has(stretch[verbs[-1] :], "colon")
+        ):
+            stretch = stretch[: verbs[-1]]
+        if (
+            not leads
+            and has(stretch[:1], "prep")
+            and (comma := find(stretch[:-1], "comma"))
+            and not has_limit(stretch[:comma])
+        ):
+            stretch = stretch[comma + 1 :]  # "In this scheme, A scores 2"
         is_each = _EACH.search(f"{near} {words_of(stretch[:6])} {words_of(tokens[:2])}")
         scored += [Scored(points, item) for item in _items(stretch, parser, bool(is_each), in_entry)]
+    if not leads and has(following[:1], "provided"):  # "A scores 1, but only without B"
+        return [*scored[:-1], replace(scored[-1], rule=And((scored[-1].rule, parser.parse(following[1:]))))]
     if not leads and (echoed := after(following, ECHO)) is not None:  # ", as do B and C"
         return scored + [Scored(scored[-1].points, item) for item in _items(echoed, parser, True, in_entry)]
+    if (
+        colon and in_entry and colon < places[0] and not has_limit(tokens[:colon])
+    ):  # the label's unit holds for every band
+        unit = next(filter(None, (unit_of(token.text[1:-1]) for token in tokens[:colon] if token.inner)), None)
+        scored = [replace(item, rule=map_criteria(item.rule, partial(_in_unit, unit))) for item in scored]
+    if leads and preceding and all(token.kind == "word" for token in preceding):  # "A adds 2 points if it is above 5"
+        named = partial(_named, text_of(preceding))
+        scored = [replace(item, rule=map_criteria(item.rule, named)) for item in scored]
     rest = preceding if leads else following
     is_remark = not in_entry and not has_limit(rest) and (leads or has(rest[:1], "comment", "prep", "brackets"))
     if rest and not (is_remark or has(rest[:1], "brackets")):
         raise Unexplained(f"“{text_of(rest)}” is not understood")
     return scored
+
+
+def _in_unit(unit: str | None, term: Rule) -> Rule:
+    return (
+        replace(term, bounds=replace(term.bounds, unit=term.bounds.unit or unit)) if isinstance(term, Measure) else term
+    )
+
+
+def _named(name: str, term: Rule) -> Rule:
+    return replace(term, name=name) if isinstance(term, Measure) and not term.name else term
 
 
 def _items(tokens: Tokens, parser: Parser, is_each: bool, in_entry: bool) -> list[Rule]:
@@ -141,6 +199,8 @@ def _items(tokens: Tokens, parser: Parser, is_each: bool, in_entry: bool) -> lis
     listed = trimmed(tokens[verbs[0] if verbs else 0 :], _AROUND_POINTS, _AROUND_POINTS)  # "Examine him and score…"
     if not listed:  # "Each scores one point"
         return [next((token.rule for token in tokens if token.rule), Reference(""))]
+    if re.search(r"\b(?:apiece|points?)\b(?! tenderness)", words_of(listed)):
+        raise Unexplained(f"the points in “{text_of(listed)}” are not understood")
     if is_each or (not in_entry and has(listed, "and", "semicolon")):
         return parser.parse_items(listed)
     return [parser.parse_item(listed)]

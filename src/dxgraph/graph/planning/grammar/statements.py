@@ -8,40 +8,37 @@ from functools import cached_property
 
 from dxgraph.core.rules import And, Fact, Rule, map_criteria, subterms
 from dxgraph.graph.planning.grammar.clauses import Clauses, opening_of
-from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, join, with_operator
-from dxgraph.graph.planning.grammar.expressions import ALL_ABSENT, Parser
-from dxgraph.graph.planning.grammar.frames import (
-    ADVERB,
-    CUT_OFF,
-    DEFINING,
-    IMPERATIVE,
-    Form,
-    Frame,
-    Framer,
-    criteria_at,
-)
+from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, Reference, join, with_operator
+from dxgraph.graph.planning.grammar.expressions import Parser
+from dxgraph.graph.planning.grammar.frames import CUT_OFF, Form, Frame, Framer, criteria_at
 from dxgraph.graph.planning.grammar.groups import PERSON, person_at
 from dxgraph.graph.planning.grammar.phrases import OPENING, RANGE_FOR, read_count
 from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
+    PUNCTUATION,
     VERBS,
     Token,
     Tokens,
     Unexplained,
     after,
-    before,
     find,
     has,
     has_limit,
+    is_command,
+    split,
     strip,
     text_of,
     trimmed,
+    verb_end,
     words_of,
 )
+from dxgraph.graph.planning.grammar.verbs import ADVERB, PARTICIPLE
 from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, Verdict, read_verdict, reading_of
 
 _NEEDED = any_of(r"required|needed|present|met|found|enough|sufficient|suffice|necessary|apply")
+_IS_ENOUGH = any_of(r"enough|sufficient|suffices|alone|on its own|by itself|in its own right")
+_EXCLUDES = re.compile(r"^(?:exclude|preclude|invalidate|rule (?:\w+ ){0,2}out|are (?:all )?exclusions)\b")
 _END_OF_NORMAL = re.compile(r"^(?:the |our )?(?:\S+ )?(?:(?P<upper>upper)|lower) (?:\w+ )?limit\b.* (?:is|as|at|are)$")
 _STATES_A_FACT = any_of(
     r"must|required|needed|present|absent|excluded|no|not|without|unless|if|provided|or|also|has|have|shows?|there"
@@ -71,6 +68,7 @@ class Statement:
     verdict: Verdict = field(default_factory=lambda: Verdict("other"))
     rule: Rule | None = None
     problem: str | None = None
+    is_bare: bool = False  # it has no verdict of its own, as "The patient must have A" has not
 
     @cached_property
     def has_criteria(self) -> bool:
@@ -96,12 +94,13 @@ class StatementReader:
             own, rest = opening_of(clause, self.topic)
             openings = own or openings  # "In women, A is mild and B is severe": it holds until another replaces it
             last = self._last
-            if frame is None and last and ((statements and criteria_at(clause)) or self._clauses.is_echo(clause)):
+            is_elliptical = frame is None or (
+                frame.form == "plain" and not has(rest, *VERBS) and not has(rest[:1], "word", "article")
+            )
+            if is_elliptical and last and ((statements and criteria_at(clause)) or self._clauses.is_echo(clause)):
                 # "…; in women, below 54" and "So does B" keep the verdict before them.
                 frame = Frame(last.said, self._clauses.without_echo(rest), last.form)
-            demand = strip(rest[: find(rest, "comment")])
-            is_demand = has(demand, "modal") and before(demand, ALL_ABSENT) and not has(demand, "if")
-            if frame is None or (is_demand and (frame.form == "concludes" or not criteria_at(demand))):
+            if frame is None:
                 remarks.append(clause)
             else:
                 statements.append(self._statement(frame, openings, text_of(clause).lower()))
@@ -110,6 +109,10 @@ class StatementReader:
 
     def labelled(self, label: Tokens, tokens: Tokens) -> Statement:
         """Return the statement of a row or an entry whose verdict is already known."""
+        if not has(tokens, *CONNECTIVES) and all(
+            map(has_limit, split(tokens, "comma"))
+        ):  # "Stage I: A below 2, B below 15"
+            tokens = [Token("and", "and") if token.kind == "comma" else token for token in tokens]
         return replace(self._statement(Frame(list(label), list(tokens), "label"), [], ""), subject="")
 
     def _statement(self, frame: Frame, openings: list[list[Token]], words: str) -> Statement:
@@ -122,6 +125,7 @@ class StatementReader:
             statement.subject = text_of(frame.label)
         try:
             self._take_group(statement)
+            _take_bearer(statement)
             statement.rule = _completed(statement, self._criteria(statement))
         except Unexplained as error:
             statement.problem = str(error)
@@ -129,9 +133,17 @@ class StatementReader:
         statement.verdict = (
             Verdict("reads", True, reading="normal") if is_normal else read_verdict(statement.said, self.topic)
         )
+        statement.is_bare = (
+            self.framer.is_empty(statement.said) and statement.verdict.role == "other" and statement.form != "if"
+        )
+        statement.is_bare &= not any(
+            PARTICIPLE.fullmatch(token.word) or token.word == "it" for token in statement.said
+        ) and not is_command(statement.said[:1] if statement.group is None else [])
         hint = _subject(statement)
         is_class = statement.form == "label" and self.topic.has_word(hint)
         statement.subject = statement.subject if is_class else hint or statement.subject
+        if not statement.subject and statement.setting and openings[-1][0].word == "for" and CUT_OFF.search(words):
+            statement.subject, statement.setting = statement.setting, ""  # "For urea, the limit is 7"
         return statement
 
     def _criteria(self, statement: Statement) -> Rule:
@@ -148,7 +160,16 @@ class StatementReader:
                     statement.form = "defines" if statement.form == "plain" else statement.form
                     self._take_group(statement)
                     return rule
-            raise
+            lead = statement.stated[:-1]
+            if (
+                not has(statement.stated[-1:], "rule")
+                or (criteria_at(lead) and has_limit(lead))
+                or has(lead, *CONNECTIVES, "not", "without", "unless")
+            ):
+                raise
+            # A lead-in that joins nothing to its list only introduces it.
+            statement.said, statement.stated = [*statement.said, *lead], statement.stated[-1:]
+            return self.parser.parse(statement.stated)
 
     def _take_opening(self, statement: Statement, opening: list[Token]) -> None:
         """An opening may name a group, add a criterion, hold the verdict, or only set the scene."""
@@ -159,11 +180,24 @@ class StatementReader:
         is_purpose = opening[0].word == "for" and self.topic.share(text_of(opening)) == 1
         if group is not None and opening[0].kind != "provided":
             statement.group = join("and", [group, statement.group or EVERYONE])
+        elif (
+            has_limit(opening)
+            and statement.form == "defines"
+            and is_command(statement.said)
+            and not criteria_at(statement.stated)
+        ):
+            statement.said, statement.stated = [*statement.said, *statement.stated], opening[1:]  # "At 2 or more, call"
         elif has_limit(opening) or opening[0].kind == "provided":
             statement.stated = [*opening[1:], Token("provided", "provided"), *statement.stated]
         elif is_purpose or _FOR_THE_DIAGNOSIS.match(words_of(opening)):
             statement.said = [*opening, *statement.said]
             statement.form = "defines" if statement.form == "plain" else statement.form
+        elif (
+            (denial := find(opening, "not", "without"))
+            and opening[0].kind == "prep"
+            and opening[denial].word in ("no", "without")
+        ):
+            statement.stated = [*statement.stated, Token("provided", "provided"), *opening[denial:]]
         elif opening[0].kind == "prep":
             statement.setting = text_of(strip(opening[1:], "article"))
 
@@ -178,9 +212,9 @@ class StatementReader:
             said = strip(said[:at], "and")
         for at in range(find(said, "comma", "comment", "semicolon") or len(said)):
             previous = said[at - 1] if at else Token("prep", "")
-            opens = previous.kind in ("prep", *VERBS) or IMPERATIVE.fullmatch(previous.text)
+            opens = previous.kind in ("prep", *VERBS)
             may_be_group = person_at(said[at:]) is not None or previous.word in ("in", "on", "during")
-            if not (opens and may_be_group) or (at == 0 and IMPERATIVE.fullmatch(said[0].text)):
+            if not (opens and may_be_group):
                 continue
             end = next((end for end in range(at + 1, len(said)) if _ends_group(said, end)), len(said))
             if (group := self.parser.groups.read(said[at:end])) is not None:
@@ -191,8 +225,43 @@ class StatementReader:
         end = find(said, "comma", "comment", "and", "semicolon") or len(said)
         if has(said[:end], "if", "unless", "provided"):
             raise Unexplained(f"“{text_of(said)}” is not understood")
+        said = [token for token in said if not (token.bounds and token.bounds.points_to)]  # "is above the limit when…"
         if has(said[:end], "limit") or (has(said, "limit") and has(said[end : end + 2], "or")):
             raise Unexplained(f"the limit in “{text_of(said)}” is not understood")
+
+
+def _take_bearer(statement: Statement) -> None:
+    """In "a tumour whose diameter is…", the tumour is what is being judged, and no finding."""
+    stated = statement.stated
+    if (
+        len(stated) > 2
+        and re.fullmatch(r"[a-z]+[^su]s", stated[0].text)
+        and stated[1].kind == "with"
+        and person_at(stated) is None
+    ):
+        stated = [Token("article", "a"), *stated]
+    if len(stated) > 3 and stated[0].word in ("a", "an", "any") and person_at(stated) is None:
+        at = next(
+            (at for at in range(2, 4) if stated[at].kind == "with" or words_of(stated[at : at + 2]) == "that has"), 0
+        )
+        if at and all(token.kind == "word" for token in stated[1:at]) and (at == 2 or stated[at].word != "with"):
+            statement.group = join("and", [statement.group or EVERYONE, Assumed(text_of(stated[1:at]))])
+            statement.stated = stated[at + 1 :]
+    person = person_at(stated)
+    who = next((at for at, token in enumerate(stated) if token.word in ("who", "whose")), 0)
+    if (
+        person is not None
+        and who > person + 2
+        and stated[person + 1].word in ("with", "in")
+        and statement.form == "defines"
+    ) and all(token.kind in ("word", "article") for token in stated[person + 2 : who]):  # "a patient with X who…"
+        statement.group = join("and", [statement.group or EVERYONE, Assumed(text_of(stated[person + 2 : who]))])
+        statement.stated = [*stated[: person + 1], *stated[who:]]
+    said = statement.said
+    at = next((at for at in range(2, len(said) - 2) if words_of(said[at : at + 2]) in ("for a", "for an")), 0)
+    is_indication = at and all(token.kind == "word" for token in said[at + 2 :]) and person_at(said[at + 1 :]) is None
+    if is_indication and statement.form == "if" and re.match("offer|give|start|consider|prescribe|use", said[0].word):
+        statement.group = join("and", [statement.group or EVERYONE, Assumed(text_of(said[at + 2 :]))])
 
 
 def _narrower_spans(statement: Statement) -> Iterator[tuple[int, int]]:
@@ -210,7 +279,7 @@ def _narrower_spans(statement: Statement) -> Iterator[tuple[int, int]]:
             starts.append(at)
     for at in range(places[-1] + 1, len(tokens)):
         rest = tokens[at:]
-        is_clause = rest[0].kind in ("comma", "colon", "semicolon", *VERBS) and has(rest, *VERBS)
+        is_clause = (rest[0].kind in (*PUNCTUATION, *VERBS) or rest[0].word == "that") and has(rest, *VERBS)
         if is_clause and not _STATES_A_FACT.search(words_of(rest)):
             ends.insert(1, at)
     yield from ((start, end) for start in starts for end in ends if (start, end) != (0, len(tokens)))
@@ -235,6 +304,10 @@ def _ends_group(tokens: Tokens, at: int) -> bool:
 def _completed(statement: Statement, rule: Rule) -> Rule:
     """Add what the verdict's side says about the criteria."""
     said, stated = words_of(statement.said), statement.stated
+    if isinstance(rule, Reference) and stated[0].word in ("each", "every") and _IS_ENOUGH.search(said):
+        return replace(rule, count=1)
+    if type(rule) is And and statement.form == "concludes" and _EXCLUDES.search(said):
+        return join("or", rule.terms) if not re.search("together|combin|both", statement.words) else rule
     if isinstance(rule, Measure) and not rule.name and _NEEDED.search(said):
         count = read_count(trimmed(stated, OPENING))[0]  # "At least 2 are needed"
         return rule if count.count is None else count
@@ -252,8 +325,9 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
 
 def _subject(statement: Statement) -> str:
     """The first name on the verdict's side, as "QTc" is in "The QTc is prolonged above 450 ms"."""
-    said = statement.said
-    if (rest := after(said, IMPERATIVE)) is not None:
+    said = statement.said[2:] if GRADE.fullmatch(text_of(statement.said[:2])) else statement.said
+    if is_command(said):
+        rest = said[verb_end(said, 0) :]
         is_object = has(rest[:1], "article") and person_at(rest) is None and statement.form == "if"
         said = rest if is_object or "as" in words_of(rest).split() else []
     elif not CUT_OFF.search(words_of(said)):
@@ -262,8 +336,13 @@ def _subject(statement: Statement) -> str:
     said = ranged if ranged and person_at(ranged) is None and "range" in words_of(said) else said
     run: list[Token] = []
     for token in said if statement.form != "concludes" else ():
-        is_verdict = reading_of(token.word) or DEFINING.fullmatch(token.text) or GRADE.fullmatch(token.text)
+        is_verdict = (
+            reading_of(token.word)
+            or (run and PARTICIPLE.fullmatch(token.word))
+            or (not run and GRADE.fullmatch(token.text))
+        )
         is_other = _NO_SUBJECT.fullmatch(token.text) or ADVERB.fullmatch(token.text) or PERSON.fullmatch(token.text)
+        is_other = is_other or (not run and token.word.endswith("ed") and has(said[: said.index(token)], *VERBS))
         is_name = token.kind in ("word", "brackets") and not (is_verdict or is_other)
         if is_name or (run and (token.word in ("of", "to") or (token.kind == "article" and run[-1].kind == "prep"))):
             run.append(token)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from dxgraph.graph.planning.grammar.comparisons import are_bands
 from dxgraph.graph.planning.grammar.drafts import EVERYONE
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups
 from dxgraph.graph.planning.grammar.layout import Table
@@ -12,9 +13,11 @@ from dxgraph.graph.planning.grammar.tokens import Unexplained, has, has_limit, t
 from dxgraph.graph.planning.grammar.verdicts import GRADE, reading_of
 
 _ASIDE = any_of(
-    r"sources?|references?(?! range| interval)|ref|citations?|notes?|comments?|remarks?|evidence|year|n|#|no\.?|"
+    r"sources?|references?(?! range| interval| limit| value)|ref|citations?|notes?|comments?|remarks?|evidence|year|n|"
+    r"#|no\.?|"
     r"sensitivity|specificity|sd|mortality|survival|prevalence|actions?|management|treatment|advice|follow-up|"
-    r"rationale|why|mode|view|specimen|how|method|examples?|risk of|annual|recommend\w+|what to do|response|outcome|"
+    r"basis|rationale|why|mode|view|specimen|how|method|examples?|risk of|annual|recommend\w+|what to do|response|"
+    r"outcome|"
     r"median|typical|next"
 )
 _GRADES = any_of(
@@ -22,9 +25,13 @@ _GRADES = any_of(
     r"degree|zone|tier|status|risk(?! factor)(?: group| level)?|diagnosis"
 )
 _GROUP_TITLE = any_of(r"(?:sub|patient )group|population|ethnic\w+|trimester|parity|setting|circumstances?|situation")
+_WHOM = any_of(rf"{PERSON.pattern}|sex|gender|ages?|groups?|population|category|who|modality|method|band")
 _POINTS = re.compile(r"(?:[\w-]+ )?(?:points?|score|pts|weight)(?: \w+){0,2}", re.IGNORECASE)
 _SCORE = re.compile(r"(?:score )?([-+]?\d{1,2}(?:\.\d)?)(?: ?(?:points?|pts?))?(?: each)?", re.IGNORECASE)
-_STATE = re.compile(r"(?:must be )?(?:present|absent|yes|no|positive|negative|required|any)\b", re.IGNORECASE)
+_STATE = re.compile(
+    r"(?:must be )?(?:present|absent|yes|no(?! \w)|positive(?! \w)|negative(?! \w)|required|any(?! \w))\b",
+    re.IGNORECASE,
+)
 _NAMES_NOTHING = any_of(
     r"cut-? ?(?:off|point)s?|thresholds?|limits?|criteri(?:a|on)|values?|results?|requirements?|required|needed|"
     r"definition|defined|findings?|ranges?|levels?|abnormal|normal|reference|when|if|positive|counts?|met|diagnostic|"
@@ -62,8 +69,31 @@ def table_entries(table: Table, groups: Groups) -> list[Entry]:
         rows, quotes = [[""] * len(rows[0]), *rows], ["", *quotes]  # its first row is no header
     if len(rows) < 2:
         return []
+    rows = _with_operators_joined(rows)
+    if (
+        len(rows[0]) == 2
+        and [row[0] for row in rows[1:]] == [str(number) for number in range(1, len(rows))]
+        and not _GRADES.search(rows[0][0])
+        and not _POINTS.fullmatch(rows[0][0])
+    ):
+        return [Entry(row[1], quote, marker=row[0]) for row, quote in zip(rows[1:], quotes[1:], strict=True)]
+    if _is_side_by_side(rows):
+        return [Entry(cell, table.text) for column in zip(*rows[1:], strict=True) for cell in column if cell]
     if all(_SCORE.fullmatch(cell) and not re.search(r"\d\d", cell) for cell in rows[0][1:]) and len(rows[0]) > 2:
         return _scored_by_column(rows, quotes)
+    if all(unit_of(row[0]) for row in rows[1:]):  # the same limits in several units
+        rows = [
+            rows[0],
+            [
+                "Limit",
+                *(
+                    " ".join([f"{rows[1][at]} {rows[1][0]}", *(f"({row[at]} {row[0]})" for row in rows[2:])])
+                    for at in range(1, len(rows[0]))
+                ),
+            ],
+        ]
+    if all(map(GRADE.fullmatch, rows[0])):  # a scale with no first column of names
+        rows = [["", *row] for row in rows]
     if _runs_sideways(rows, groups):
         if (
             sum(bool(reading_of(cell)) for cell in rows[0][1:])
@@ -75,6 +105,26 @@ def table_entries(table: Table, groups: Groups) -> list[Entry]:
     return _Columns(rows, groups).entries(quotes[1:])
 
 
+def _with_operators_joined(rows: list[list[str]]) -> list[list[str]]:
+    """Join a column of words such as "at or above" to the numbers after it."""
+    for at in range(len(rows[0]) - 1):
+        if all(_OPERATOR_AT_END.fullmatch(row[at]) for row in rows[1:]):
+            joined = [[*row[:at], f"{row[at]} {row[at + 1]}", *row[at + 2 :]] for row in rows[1:]]
+            return [[*rows[0][:at], *rows[0][at + 1 :]], *joined]
+    return rows
+
+
+def _is_side_by_side(rows: list[list[str]]) -> bool:
+    """Whether each column is a list of its own, as under "Signs" and "Measurements"."""
+    cells = [tokenise(cell) for row in rows[1:] for cell in row]
+    are_plural = all(re.search(r"(?:[^s]s|criteria)$", title) and not _ASIDE.search(title) for title in rows[0])
+    return (
+        are_plural
+        and not any(has(cell[:1], "limit", "number") for cell in cells)
+        and not _POINTS.fullmatch(rows[0][-1])
+    )
+
+
 def _is_limit(cell: str) -> bool:
     return has_limit(tokenise(cell))
 
@@ -82,6 +132,12 @@ def _is_limit(cell: str) -> bool:
 def _is_value(cell: str) -> bool:
     tokens = tokenise(cell)
     return has_limit(tokens) or (has(tokens[:1], "number") and not has(tokens[1:2], "word")) or bool(_STATE.match(cell))
+
+
+def _is_scale(cells: list[str]) -> bool:
+    """Whether the cells are bands of one quantity, each beginning where another ends."""
+    tokens = [tokenise(cell) for cell in cells]
+    return all(len(cell) == 1 for cell in tokens) and are_bands([cell[0].bounds for cell in tokens])
 
 
 def _is_label(cell: str) -> bool:
@@ -101,7 +157,13 @@ def _runs_sideways(rows: list[list[str]], groups: Groups) -> bool:
         return False
     labels = [cell for cell in header if _is_label(cell) or re.search(r"(?i)\b(?:ab)?normal\b", cell)]
     is_scored = _POINTS.fullmatch(first[-1]) and all(_SCORE.fullmatch(cell) for cell in rows[-1][1:])
-    if len(labels) * 2 > len(header) or is_scored or all(map(_is_limit, header)):
+    is_one_row = len(rows) == 2 and all(map(_is_value, rows[1][1:])) and not any(map(groups.read_text, header))
+    if (
+        len(labels) * 2 > len(header)
+        or is_scored
+        or all(map(_is_value, header))
+        or (is_one_row and not _is_value(first[0]))
+    ):
         return True
     if any(map(_is_label, first)) or any(groups.read_text(cell) is not None for cell in header):
         return False
@@ -206,9 +268,11 @@ class _Columns:
         is_distinct = len(set(self.cells[at])) == len(self.cells[at])
         is_titled = _GRADES.search(self.header[at]) and is_distinct and not self._is_group(at)
         others = [other for other in used if other != at]
+        is_named = not self._is_group(at) and not self._most(at, _is_value)
         has_names = any(not self._most(other, _is_value) and other > at for other in others[:1])
         return (
             self._most(at, _is_label)
+            or (len(others) == 1 and is_distinct and is_named and _is_scale(self.cells[others[0]]))
             or self._all(at, lambda cell: cell.lower() == "refer")
             or bool(is_titled and not has_names)
         )
@@ -218,12 +282,18 @@ class _Columns:
 
     def _group(self, at: int, cell: str) -> str:
         title = self.header[at]
+        title = re.sub(r"(?i)^(?:(?:if|when) )?(?:the )?(?:\w+'s )?| is$", "", title)
         if re.match(r"(?i)age\b", title) and _is_limit(cell) and not re.match(r"(?i)age", cell):
             unit = re.search(r"\((hours|days|weeks|months)\)", title)
             return "age " + (re.sub(r"(\d)(?!.*\d)(?! ?[hdwmy])", rf"\1 {unit[1]}", cell) if unit else cell)
-        is_bare = all(has(tokenise(value)[:1], "number") for value in self.cells[-1])
-        if at == 0 and is_bare and _is_value(cell) and title and self.points is None:
+        is_bare = all(has(tokenise(value)[:1], "number") for value in self.cells[-1]) or _is_scale(self.cells[at])
+        is_bare = is_bare and sum(self._most(other, _is_value) for other in range(len(self.header))) > 1
+        if at == 0 and is_bare and _is_value(cell) and title and self.points is None and self.grade is None:
             return f"patients with {title} {cell}"  # bands of one quantity, each with its limit for another
+        if at == 0 and any(re.match(r"(?i)with(?:out)? ", other) for other in self.header[1:]):
+            return f"patients who are {cell}" if self.groups.read_text(cell) is None else cell
+        if re.match(r"(?i)with(?:out)? ", cell):
+            return f"patients {cell}"
         is_described = (PERSON.fullmatch(title) or _GROUP_TITLE.search(title)) and not _is_value(cell)
         if is_described and self.groups.read_text(cell) is None:
             return f"patients with {cell.replace(', ', ' and ')}"
@@ -237,6 +307,7 @@ class _Columns:
                 band = row[0] if self.groups.read(tokenise(row[0])) is not None else ""
                 continue
             name = "" if self.name is None else row[self.name] or name
+            name = re.sub(r", (\S+)$", lambda last: f" ({last[1]})" if unit_of(last[1]) else last[0], name)
             titled = f"{name} ({row[self.unit]})" if self.unit is not None and unit_of(row[self.unit]) else name
             whom = [self._group(at, row[at]) for at in self.by_group if row[at]]
             whom = [
@@ -275,15 +346,23 @@ class _Columns:
             title = self.header[at]
             parts = [part.strip(" )") for part in re.split(r"[,(:]| (?:in|for) ", title)]
             group = next((part for part in parts if part and self.groups.read(tokenise(part)) is not None), "")
+            if not group and re.match(r"(?i)with(?:out)? ", title):
+                title = group = f"patients {title}"
             is_age = re.match(r"(?i)age\b", title) and not _is_limit(title)
             group = "" if is_age else group
             own = title.replace(group, "") if group else title
             unit = next((part for part in parts if part and unit_of(part)), None)
             own = re.sub(r"(?i)^.*\b(?:if|when) (?:the )?| (?:is|are|of)$", "", own)
-            own = _OPERATOR_AT_END.sub("", re.sub(r"\(\W*\)| (?:in|for) *$", "", own)).strip(" ,:")
+            own = own.replace(f", {unit}", f" ({unit})") if unit else own
+            own = _OPERATOR_AT_END.sub("", re.sub(r"\([ ,]*\)| (?:in|for) *$", "", own)).strip(" ,:")
+            own = re.sub(r"(?i) (?:is|are) \w+$|^(?:upper|lower) (?:\w+ )?limit (?:of normal )?(?:of|for) ", "", own)
             bare = re.sub(r"\(.*?\)|,.*", "", own).strip()
             if not _NAMES_NOTHING.sub("", bare).strip(" -/") or (name and self.grade is None) or not _is_value(row[at]):
-                own = f"{name} ({unit})" if unit and name else name
+                is_titled = (
+                    self.by_group[:1] == [0] and not _WHOM.search(self.header[0]) and self.groups.read_text(row[0])
+                )
+                own = name or (self.header[0] if is_titled else "")
+                own = f"{own} ({unit})" if unit and own else own
             else:
                 own = re.sub(
                     r"(?i) (?:(?:reference|normal|upper|lower) )*(?:threshold|cut-?off|limit|range|"
@@ -296,4 +375,8 @@ class _Columns:
                 cell = f"{'≤' if 'upper' in title.lower() else '≥'} {cell}"
             cell = f"{cell} {unit}" if unit and not own and re.search(r"\d$", cell) else cell
             texts.setdefault(own if group else f"{own}\0{at}", []).append(f"{cell} in {group}" if group else cell)
+        units = [re.fullmatch(r"(.+) \((.+)\)\0\d+", own) for own in texts]
+        if len(units) == 2 and units[0] and units[1] and units[0][1] == units[1][1]:  # one limit in two units
+            (first,), (second,) = texts.values()
+            return [_criterion(units[0][1], f"{first} {units[0][2]} ({second} {units[1][2]})")]
         return [_criterion(own.partition("\0")[0], "; ".join(cells)) for own, cells in texts.items()]

@@ -13,6 +13,7 @@ _REWRITES = [
         (r"\\leq?\b|[⩽≦]|< ?/? ?=|=<|< or =", "≤"),
         (r"<br ?/?>", "; "),
         (r"[*`$\\\[\]\u00ad\"“”]", ""),
+        (r"\b([Ss])uch (an?)\b", r"\2"),
         (r"_", " "),
         (r"\s+", " "),
         (r" ?— ?|(?<![\d%]) [–-] | [–-] (?![\d<≤])| ?(?:→|->) ?", " — "),
@@ -20,12 +21,22 @@ _REWRITES = [
         (r"’", "'"),
         (r"\bhalf a point\b", "0.5 points"),
         (
-            r"\b[Aa] (?:single|further) point\b|(?<=scores )a point|(?<=earns )a point|\b[Aa] point(?= (?:for|each|"
-            r"apiece|"
-            r"is))",
+            r"\b[Aa] (?:single |further )?point\b(?! (?:of|at|in|where)\b)|(?<=\b[Aa]dd )another(?= (?:for|if)\b)",
             "1 point",
         ),
-        (r"\b(two|three|four|five|\d) or all(?: (?:three|four|five|six|\d))?(?= of\b)", r"\1 or more"),
+        (r"\b(two|three|four|five|\d) or all(?: (?:three|four|five|six|\d))?\b", r"\1 or more"),
+        (r"\b(?:the )?(?:whole|full|complete|entire) triad\b", "all three"),
+        (r"\b(?:(more than)|at least) half(?= of (?:the|these) (\w+))", lambda found: _half(*found.groups())),
+        (r"(?<=\w) and (?:\w+s )?(?=up to)", " "),
+        (r", that is,? \w+ or more(?=:)", ""),
+        (r"\b(if|when|requires|needs|both|meets?|of) A(?=,| and| or| plus| together)", r"\1 criterion A"),
+        (r"\b(?:is|are) (?:met|reached|equall?ed) or exceeded\b", "meets or exceeds its threshold"),
+        (r"(?:(?<=\d)|(?<=or more)) times?(?= per | a )", ""),
+        (r"\b(two|three|four|five), (?:\w+, )?\w+ or more\b", r"\1 or more"),
+        (r"\bhalf or more of \w+ \(that is,? ([^()]+)\)", r"\1 of them"),
+        (r"^Nor (can|may|should|is|does) (the \w+|it) ", r"\2 \1 not "),
+        (r"\b[Ff]rom (?:the )?age(?: of)? (\d+(?: years)?)(?: onwards?| on)?(?=,)", r"At age \1 or more"),
+        (r"\b[Ff]rom (\d+ years)(?: of age)?(?: onwards?| on)?(?=,)", r"At age \1 or more"),
         (r"\b(?:the whole of|everything in|the whole|the entire)(?: the)?(?= (?:table|list)\b)", "all of the"),
         (r"\b(?:even|just|so much as) (?=one of\b)", ""),
         (r"(?<=\bbe )there(?=[.,;:]|$)", "present"),
@@ -41,13 +52,65 @@ _REWRITES = [
         (r"\b(at once|together|met|present|required|needed|hold), namely\b:?", r"\1:"),
         (r"\b[Hh]e or she\b", "the patient"),
         (r"\bhis or her\b", "their"),
-        (r"\b(?:up )?to(?:,? but (?:not including|excluding),?| just (?:under|below|short of))(?= \d)", "to below"),
+        (
+            r"\b(?:up )?to(?:,? but (?:(?:does )?not includ\w+|exclud\w+),?| just (?:under|below|short of))(?= \d)",
+            "to below",
+        ),
         (
             r"\b(limit|threshold|cut-?off|figure|bar) (?:(?:is|are) (?:\w+ed|set)|\w+s)(?: (?:up|down))? (?:to|"
             r"at)(?= \d)",
             r"\1 is",
         ),
         (r"\bcannot\b", "can not"),
+        (r"^[A-D]-\d (?=[A-Z])", ""),
+        (r"\b(?:check|ask|note|see) whether (.*\d.*)", lambda found: "check for " + found[1].replace("whether ", "")),
+        (r"(\d(?: \S+?)?),? down to(?: and including)? (?=\d)", r"\1 but at least "),
+        (r", because (?=(?:any|at least) (?:two|three|four|\d) of)", "; "),
+        (r"\ba second one(?= from| of)", "at least two"),
+        (r"^From th(?:at|is) (value|level|point|figure)(?: onwards?| on| upwards?)?,", r"At or above that \1,"),
+        (r"\b(?:Meeting|Satisfying|Fulfilling) (?:just |any )?one\b", "Any one"),
+        (
+            r"\b(?:at least )?one \w+ (?:in|from|of|under) ([A-D])\b(?!, [A-D]\b| and [A-D]\b| or [A-D]\b)",
+            r"criterion \1",
+        ),
+        (r"\b(?:a|the) majority(?= of (?:the|these) (\w+))", lambda found: _half("more", found[1])),
+        (r"(?i)\b(?:it|this|these) (?:must|has to|have to|should) not be accompanied by\b", "there must be no"),
+        (
+            r"\b(?:[Ii]t|[Tt]his) (?:must|has to|should)(?: also)? be "
+            r"(?:accompanied|coupled|combined|joined|backed)( either)? (?:by|with)\b",
+            r"in addition there must be\1",
+        ),
+        (r"(?<=: )[^:]+ / [^:]+ / .+", lambda found: found[0].replace(" / ", "; ")),
+        (r"(?<=and )in (?:both|either|all|each) cases?,? ", ""),
+        (
+            r"\b((?:one|two) \w+)(?= and (?:at least )?(?:one|two) \w+ "
+            r"(criteri\w+|features?))(?<!criterion)(?<!criteria)",
+            r"\1 \2",
+        ),
+        (r"\b(?:a (?:second|third|fourth|fifth)|another)(?= is given| for\b)", "1 point"),
+        (r"(?i)\b((?:time|interval|delay) (?:since|from|to) [\w ]{1,25}) within (?=\d)", r"\1 at most "),
+        (r"^(?:In the absence of|Without) (?:these|those|that|this|either|them),", "Failing that,"),
+        (r"\b(two|three|four|five|\d) out of\b(?! \d\d)", r"\1 of"),
+        (r"\b((?:two|three|four|\d) (?:or more )?of (?:\w+ ){0,3}\w+s) \(([^()]+,[^()]+,[^()]+)\)(?=\.)", r"\1: \2"),
+        (r", of which (?=(?:at least |a minimum of |any )?(?:two|three|four|five|\d)\b)", "; "),
+        (r"(?<=%) or better\b", " or more"),
+        (r"(?<![\d.])(-[\d.]+) or worse\b", r"\1 or less"),
+        (
+            r"\b(\d+)(?:st|nd|rd|th)\b(?! (?:per)?centile)(?=.*centile|$|[ ,.])(?<!\b1st)(?= to |[,.]| and )",
+            r"\1th centile",
+        ),
+        (
+            r"(?<=than )the (?=\d+(?:st|nd|rd|th))|(?:(?<=below )|(?<=above )|(?<=from )|(?<=to )|(?<=over )|"
+            r"(?<=under ))the (?=\d+(?:st|nd|rd|th)\b)",
+            "",
+        ),
+        (
+            r"\b(exceeds|above|below|over|under|reaches) (?:the|its|their) "
+            r"(?:[\w-]+ ){1,5}?(?:centile|percentile|limit|threshold|cut-?off|normal), "
+            r"(?:which is|namely|that is,?|set at) (?=\d)",
+            r"\1 ",
+        ),
+        (r", (?:however|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
         (r"(?i)\bnot only ", ""),
         (r"(?<=[a-z])- (?!(?:and|or|to)\b)(?=[a-z])", "-"),  # a word broken at the end of a line
         (r"(?<![\d.,])([1-9]\d{0,2})[, ](\d{3})(?:,(\d{3}))?(?!\d)", r"\1\2\3"),
@@ -66,6 +129,11 @@ NUMBER_WORDS = {
         ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
     )
 }
+
+
+def _half(more: str | None, total: str) -> str:
+    number = NUMBER_WORDS.get(total) or (int(total) if total.isdecimal() else 0)
+    return f"at least {number // 2 + 1 if more else (number + 1) // 2}" if number else "half"
 
 
 def clean(text: str) -> str:

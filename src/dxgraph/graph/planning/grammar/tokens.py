@@ -3,39 +3,47 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from dxgraph.core.rules import Rule
 from dxgraph.graph.planning.grammar.comparisons import Bounds, find_comparisons
 from dxgraph.graph.planning.grammar.text import clean
+from dxgraph.graph.planning.grammar.verbs import ADVERB, verbs_in
 
 DEEPEST_BRACKETS = 3
 
 _KINDS = {
     "word": r"(?:signs?|symptoms?) (?:and/or|and|or) (?:signs?|symptoms?)|at least|(?:(?<=time )|(?<=days )|"
     r"(?<=hours )|(?<=period ))without|at rest|at once|"
-    r"(?<=\w )(?-i:A)(?![\w-])|(?:one|either) or both|any or all",
+    r"(?<=\w )(?-i:A|Up and Go)(?![\w-])|(?:one|either) or both|any or all",
     "sign": r"respectively|(?<=[\d%] )or (?:better|worse)",
     "comment": r"with any(?= \w+[.;,]?$)|with or without|whether or not|whether|regardless|irrespective|whatever|"
+    r"^whichever|"
     r"no matter|however \w+|"
     r"even|because|although|though|so that|such as|for example|for instance|e\.g\.|including|rather than|"
     r"(?:each|all|any|both|either|none) of which|instead of|independent(?:ly)? of|"
     r"(?<=, )(?:which(?! (?:may|"
-    r"can) be(?! \w+ed)| is defined)|since|so(?! long)|"
-    r"as(?! well| long| soon)|in which case|this being|making|leaving|typically|usually|"
-    r"far from|ideally|preferably|often|especially|particularly)",
+    r"can) be(?! \w+ed)| is defined| means| covers| comprises?)|since|so(?! long)|"
+    r"as(?! well| long| soon| (?:shown|evidenced|indicated|demonstrated|manifested|judged) by)|in which case|"
+    r"this being|making|leaving|typically|usually|"
+    r"most often|mostly|mainly|chiefly|notably|classically|these being|(?:the|both|each) \w+(?: \w+)? being|"
+    r"for(?= (?:either|any|each|all) of these \w+s\b)|far from|ideally|preferably|often|especially|particularly)",
     "meaning": r"i\.e\.,?|(?<=[,(—] )that is(?: to say)?,?|(?<=\()that is,?|namely|meaning|in other words,?|"
+    r"be it|be that|an? \w+ that (?:means|covers|includes)|which (?:means|covers|comprises?)|in the form of|"
     r"which (?:may|can) be(?! \w+ed)|(?<=[,—] )(?:(?:here |conventionally |which is )?defined (?:here )?(?:as|by)|"
-    r"(?:as )?(?:shown|evidenced|indicated|demonstrated|manifested) by)",
+    r"(?:as )?(?:shown|evidenced|indicated|demonstrated|manifested|judged) by)",
     "unless": r"unless|except(?: when| if| where| in| for)?|but not (?:if|when|in)",
     "without": r"(?:only )?in the absence of|without|(?:after|following) (?:the )?(?:exclusion of|excluding|"
     r"ruling out)",
     "provided": r"provided(?: that)?|providing(?: that)?|(?:as|so) long as|on condition that|"
     r"(?:always )?assuming(?: that)?|on the understanding that|"
     r"(?:but|and) only (?:if|when|where|once|after)|only after(?! exclu)",
-    "if": r"(?:establish|confirm|verify|ensure) that|any time|in the event (?:of|that)|^should(?= the| an?)|"
+    "if": r"(?:establish|confirm|verify|ensure) that|any time|in the event (?:of|that)|"
+    r"(?:^|(?<=ed )|(?<=ing ))should(?= the| an?)|"
     r"(?:only )?(?:(?:if|when),? and only (?:if|when),?|if|when(?:ever)?|where(?:ver)?|as soon as|"
     r"once(?![.,;]|$| (?:at|per|every|daily|only|in|or|and|more|again|an? (?:day|week|month|year))\b))",
-    "plus": r"(?:(?:that|which|it) )?(?:is|are) (?:accompanied by|backed(?: up)? by|coupled with|paired with)|"
+    "plus": r"(?:(?:that|which|it) )?(?:is|are|(?<=[\d%] )(?:must|has to) be) "
+    r"(?:accompanied by|backed(?: up)? by|coupled with|paired with)|"
     r"(?:coincid|coexist)(?:es?|s|ing)? with|(?:that|which) is associated with|"
     r"(?:associated|together|along|combined|coupled|"
     r"in combination|"
@@ -45,29 +53,16 @@ _KINDS = {
     "or": r"and/or|or(?: else)?|nor",
     "and": r"and|&",
     "not": r"not yet|not|no longer|no|lacks?(?! of)|never|cannot|\w+n't",
-    "with": r"with|who|whose|in whom|having",
+    "with": r"with|who|whose|in whom|(?<!, )in which|having",
     "modal": r"must|should|shall|may|might|can|could|will|would|(?:needs?|has|have) to",
-    "verb": r"is|are|was|were|be|been|has|have|had|does|do|becomes?|remains?|"
-    r"requires?|needs?|means|refers to|rests|depends|relies|consists|comprises?|describes|denotes?|defines|"
-    r"define(?= [a-z]+ of)|applies|apply(?= to| only)|"
-    r"demands?|calls? for|indicates?|confirms?|establish(?:es)?|identif(?:y|ies)|qualif(?:y|ies)|suggests?|signif(?:y|"
-    r"ies)|"
-    r"constitutes?|warrants?|triggers?|prompts?|mandates?|makes?|meets?|fulfil+s?|satisf(?:y|ies)|marks|signals|"
-    r"counts(?= as| towards)|count(?= as)|excludes?|rules? (?:it |this |the \w+ )?out|invalidates?|precludes?|"
-    r"negates?|completes|complete(?= the)|asks? for|involves?|achieves?|begins|starts(?= at| from| $)|covers|"
-    r"fails(?! to)|runs|ranges(?= $)|lies?|extends|spans|supports|suffices?|represents?|classifies|"
-    r"diagnoses(?= [a-z])|"
-    r"points? to(?! the total)|places|puts|justif(?:y|ies)|merits?|implies|exists|occurs|corresponds? to|amounts? to|"
-    r"includes?|combines|earns?|carries|gives?|shows?|flags|predicts|clinches|secures|settles|proves|takes|holds|"
-    r"(?<=not )(?:hold|apply)|"
-    r"belongs",
+    "verb": r"is|are|was|were|be|been|has|have|had|does|do|rules? (?:it |this |the \w+ )?out",
     "prep": r"according to|in|on|at|for|of|by|from|to|as|during|after|before|despite|within|over|under|per|"
-    r"between|across|through(?:out)?|upon|among|using|since|into|until|against",
+    r"between|across|through(?:out)?|upon|among|using|since|into|until|against|towards?|around|along|near|via",
     "article": r"an?|the",
 }
 _TOKEN = re.compile(
     "|".join(rf"(?P<{kind}_>(?:{words})(?![\w'/-]|:\w))" for kind, words in _KINDS.items())
-    + r"|(?P<other>[^\W_](?:[\w'+%]|[-/:.](?=\w))*-?|[<>≥≤×]|[,;:—=()])",
+    + r"|(?P<other>[^\W_](?:[\w'+%]|[-/:.]{1,2}(?=\w))*-?|[<>≥≤×%]|[,;:—=()])",
     re.IGNORECASE,
 )
 _PUNCTUATION = {",": "comma", ";": "semicolon", ":": "colon", "—": "colon", "=": "colon"}
@@ -78,7 +73,6 @@ _OF_PEOPLE = re.compile(
     r" of (?:\w+ ){0,2}(?:patients|people|adults|children|newborns|infants|babies|men|women|cases|pregnancies|"
     r"admissions|population|those|inpatients|survivors)\b"
 )
-_REPORTS = re.compile(r"describe|report|experience|exhibit|display|demonstrate|suffer|recall|present")
 _ENUMERATOR = re.compile(r"[1-9a-h]|i{1,3}|iv|vi{0,3}")
 
 
@@ -109,35 +103,30 @@ VERBS = ("verb", "modal")
 
 def tokenise(text: str) -> list[Token]:
     """Split a sentence, as it stands in its source, into tokens."""
+    return list(_tokens(clean(text)))
+
+
+@lru_cache(maxsize=4096)
+def _tokens(text: str) -> tuple[Token, ...]:
     levels: list[list[Token]] = [[]]
-    for token in _with_obligations(_with_verbs(list(_flat_tokens(clean(text))))):
+    for token in _flat_tokens(text):
         if token.text == "(" and len(levels) <= DEEPEST_BRACKETS:
             levels.append([])
         elif token.text == ")" and len(levels) > 1:
-            inner = levels.pop()
+            inner = _with_verbs(levels.pop(), is_sentence=False)
             is_enumerator = _ENUMERATOR.fullmatch(text_of(inner)) and (not levels[-1] or levels[-1][-1].kind != "word")
             kind = "enumerator" if is_enumerator else "brackets"
             levels[-1].append(Token(kind, re.sub(" (?=[¹²³⁶⁹])", "", f"({text_of(inner)})"), inner=tuple(inner)))
         elif token.text not in "()":
             levels[-1].append(token)
-    return [token for level in levels for token in level]
+    tokens = [token for level in levels for token in level]
+    is_sentence = text.endswith((".", ":", "?", "!")) and len(tokens) > 3
+    return tuple(_with_obligations(_with_verbs(tokens, is_sentence=is_sentence)))
 
 
-def _with_verbs(tokens: list[Token]) -> list[Token]:
-    """A word between a limit and an article is a verb, known or not: "two or more put the patient at risk"."""
-    for at in range(1, len(tokens) - 2):
-        if _REPORTS.fullmatch(tokens[at].word) and re.search(r"must(?: also)?$", words_of(tokens[:at])):
-            tokens[at] = Token("verb", "have")
-        is_object = tokens[at + 1].kind == "article" and not re.match(r"day|night|week|month|year", tokens[at + 2].word)
-        follows_subject = tokens[at - 1].kind == "limit" or tokens[at - 1].word in ("these", "them", "following")
-        if (
-            follows_subject
-            and is_object
-            and tokens[at].kind == "word"
-            and not tokens[at].word.endswith(("ing", "ly", "ed"))
-        ):
-            tokens[at] = Token("verb", tokens[at].text)
-    return tokens
+def _with_verbs(tokens: list[Token], *, is_sentence: bool) -> list[Token]:
+    verbs = verbs_in([(token.kind, token.text) for token in tokens], is_sentence=is_sentence)
+    return [Token("verb", token.text) if at in verbs else token for at, token in enumerate(tokens)]
 
 
 def _with_obligations(tokens: list[Token]) -> list[Token]:
@@ -234,3 +223,47 @@ def trimmed(tokens: Tokens, opening: re.Pattern[str] | None, closing: re.Pattern
     while closing and (rest := before(kept, closing)) is not None:
         kept = strip(rest)
     return kept
+
+
+def _in_verb_group(token: Token) -> bool:
+    is_floating = token.word in ("not", "never", "both", "all", "each")
+    return token.kind in VERBS or is_floating or token.word in ("up", "back") or bool(ADVERB.fullmatch(token.text))
+
+
+def verb_end(tokens: Tokens, verb: int) -> int:
+    """Return where a verb's group ends, with its auxiliaries and adverbs."""
+    end = next((at for at in range(verb, len(tokens)) if not _in_verb_group(tokens[at])), len(tokens))
+    is_count = end > verb + 1 and tokens[end - 1].word in ("both", "all", "each")
+    return end - (is_count and not re.fullmatch("present|absent|necessary|essential", words_of(tokens[end:])))
+
+
+def main_verb(tokens: Tokens) -> int | None:
+    """Return the place of a clause's own verb, passing over those of its conditions and relative clauses."""
+    is_open, last, at = False, 0, 0
+    while at < len(tokens):
+        token, end = tokens[at], at + 1
+        is_relative = token.word in ("that", "which", "what") and at and has(tokens[at + 1 : at + 4], *VERBS)
+        is_relative = is_relative and tokens[at - 1].kind != "prep"
+        if (
+            is_relative
+            or token.kind in ("if", "unless", "provided")
+            or re.match("who|in wh|whether|because", token.word)
+        ):
+            is_open = True
+        elif is_open and token.kind == "limit" and re.match(r"[a-z]+[^su]s\b|exceed|reach|does|fail", token.word):
+            is_open, last = False, end  # the comparison holds its verb: "exceeds 5"
+        elif token.kind in VERBS and not (at and tokens[at - 1].word == "to"):
+            end = verb_end(tokens, at)
+            is_last = not has(tokens[end:], *VERBS) and tokens[at - 1].kind not in CONNECTIVES
+            goes_on = last and has(tokens[last:at], *CONNECTIVES) and not is_last
+            if not (is_open or goes_on):
+                return at
+            is_open, last = False, end
+        at = end
+    return None
+
+
+def is_command(tokens: Tokens) -> bool:
+    """Say whether a clause opens with a verb that gives an order."""
+    first = next((token for token in tokens if not (token.kind == "not" or ADVERB.fullmatch(token.text))), None)
+    return first is not None and first.kind == "verb" and not re.search(r"[^s]s$|^(?:are|were|had)$", first.word)

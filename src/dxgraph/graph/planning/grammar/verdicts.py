@@ -21,13 +21,16 @@ _GRADED_TITLE = any_of(
 )
 
 _DEGREE = (
-    r"(?:(?:very|moderately) )?(?:mild|moderate|severe|profound|marked|critical|extreme|minimal|slight|massive|"
+    r"(?:(?:very|moderately) )?(?:mild|moderate|severe|profound|marked(?! out| (?:un|as|by))|critical|extreme|minimal|"
+    r"slight|massive|"
     r"life-threatening)(?:ly (?:(?!and\b|or\b)\w+ed|abnormal))?"
 )
 GRADE = any_of(
-    r"(?:grade|stage|class|category|type|level|group|zone|tier|band|gold|step) (?:[0-9]|[IV]{1,3}|[A-E])[a-c]?|"
+    r"(?:grade|stage|class|category|type(?! \d diab)|level|group|zone|tier|band|gold|step) "
+    r"(?:[0-9]|[IV]{1,3}|[A-E])[a-c]?|"
     rf"{_DEGREE}(?:[ -]to[ -]{_DEGREE})?|"
-    r"(?:very |extremely )?(?:low|intermediate|moderate|medium|high)(?:[ -](?:risk|probability|grade|normal))?|"
+    r"(?:very |extremely )?(?:low|intermediate|indeterminate|borderline|moderate|medium|"
+    r"high)(?:[ -](?:risk|probability|grade|normal))?|"
     r"(?-i:[A-Z][1-5][ab]?)|normal|borderline|indeterminate|equivocal|optimal|underweight|overweight"
 )
 
@@ -49,12 +52,13 @@ _READINGS: dict[Reading, re.Pattern[str]] = {
 }
 _READING_NOUN = any_of(r"results?|findings?|values?|signs?|limits|range|test|screen|only|too|here|zone|evidence")
 _DIAGNOSIS = any_of(
-    r"diagnos(?:is|e|es|ed|tic)|classification|definition|criteri(?:a|on)|requirements?|the (?:condition|syndrome|"
-    r"disorder|label|term|"
+    r"(?:^|(?<=has )|(?<=have )|(?<=carries )|(?<=does ))the same|diagnos(?:is|e|es|ed|tic)|classification|definition|"
+    r"criteri(?:a|on)|requirements?|th(?:e|is) (?:condition|syndrome|"
+    r"disorder|label|term|name|"
     r"disease|pattern|rule|threshold|limit|cut-?off|triad)|qualif(?:y|ies)|eligible|positive|confirm(?:s|ed)|met|"
     r"(?:excludes?|rules?|invalidates?|precludes?|negates?) (?:it|this)|must be absent|(?:is|are) (?:excluded|"
-    r"ineligible|exempt)|exclusions?|fulfilled|satisfied|this (?:pattern|condition|"
-    r"finding|state)|(?:first|second|third|other|another) (?:route|way|is)|(?:^|not |also )counts?|counts(?= as|"
+    r"ineligible|exempt)|exclusions?|^exclude$|contraindicat\w+|fulfilled|satisfied|this (?:pattern|condition|"
+    r"finding|state)|(?:first|second|third|other|another) (?:route|way|is)|^counts|(?:not |also )counts?|counts(?= as|"
     r" towards)"
 )
 _BARE_VERDICT = re.compile(
@@ -76,7 +80,8 @@ _ABSENT = any_of(
     r"not|no(?! (?:further|other|more|need))|never|cannot|\w+n't|exclude[sd]?|rule[sd]? (?:\w+ ){0,2}out|unlikely|"
     r"negates?|"
     r"absent|ineligible|exempt|withh[eo]ld|against|invalidates?|precludes?|disqualif\w+|exclusions?|set aside|"
-    r"invalid|void|rejected|abandoned|discarded|overturn\w+|cancel\w*|(?:de)?bar(?:s|red)|unsuitable"
+    r"contraindicat\w+|incompatible|inconsistent|invalid|void|rejected|abandoned|discarded|overturn\w+|cancel\w*|"
+    r"(?:de)?bar(?:s|red)|unsuitable"
 )
 # Wording under which a limit is no criterion of the condition, unless the note's title uses the same word.
 _ASIDE = any_of(
@@ -85,16 +90,18 @@ _ASIDE = any_of(
     r"risks?|predicts?|follow-up|repeat\w*|recheck\w*|monitor\w*|surveillance|resol\w+|recover\w+|remission|"
     r"control\w*|respon[ds]\w*|progress\w+|complicat\w+|emergency|common\w*|often|usual\w*|typical\w*|sometimes|"
     r"rare\w*|frequent\w*|most|many|some|affects?|prevalen\w+|studies|(?:one|a|validation) study|trials?|series|"
-    r"cohorts?|was|were|had|"
+    r"cohorts?|was|were|(?<!have )(?<!has )had|"
     r"former\w*|previous\w*|older (?:\w+ )?(?:guid\w+|definitions?|criteria|texts?)|no longer|withdrawn|superseded|"
-    r"historic\w+|used to|caus\w+|you|your|consider|suspect(?:ed)?|screen\w*|likel(?:ier|ihood)|more likely|"
+    r"historic\w+|used to|caus\w+|your|consider(?! (?:the|an?) (?:patient|person|child)|$)|suspect(?:ed)?|"
+    r"likel(?:ier|ihood)|more likely|"
     r"possible|tends?|associated|worse|danger\w*"
 )
 _DEFINES = any_of(
     r"the diagnosis|diagnos(?:ed|e)|defin(?:ed|es?)|(?:is|as) positive|criteri\w+ (?:is|are) met|labell?ed"
 )
 _OF_THE_PAST = any_of(
-    r"was|were|former\w*|previous\w*|older|no longer|used to|historic\w+|some|often|usually|consider|suspect|you|your|"
+    r"was|were|former\w*|previous\w*|older|no longer|used to|historic\w+|some|often|usually|"
+    r"consider(?! (?:the|an?) (?:patient|person|child)|$)|suspect|your|"
     r"resol\w+|remission|recover\w+|control\w*|respon[ds]\w*"
 )
 _ASIDE_HEADING = any_of(
@@ -107,13 +114,14 @@ _NOT_ENOUGH = re.compile(
     r"suffice|required|needed|"
     r"necessary|necessarily|"
     r"excludes?|rule (?:\w+ )?out|obligatory|compulsory|mandatory|essential|indispensable|"
-    r"part of|bears?|play)\b|\binsufficient\b|\bno (?:\w+ )?(?:part|bearing|role|"
+    r"part of|bears?|bearing|play)\b|^no .* (?:is|are) (?:needed|required|necessary)|\binsufficient\b|"
+    r"\bno (?:\w+ )?(?:part|bearing|role|"
     r"value|place|weight|relevance)\b|\bnot (?:one of|among|a criterion|proof|used for|relevant)|"
     r"\b(?:alone|on (?:its|their) own|by (?:itself|themselves)|in isolation|isolated)\b.*\b(?:not|never|cannot)\b|"
     r"\b(?:not|never|cannot|neither)\b.*\b(?:alone|on (?:its|their) own|(?:by|in) (?:itself|themselves)|in isolation)\b"
 )
 
-_A_REASON = any_of(r"since|because|although|though|so that")
+_A_REASON = any_of(r"since|because|although|though|so that|so")
 
 Role = Literal["names", "diagnoses", "acts", "reads", "other"]
 
@@ -148,6 +156,15 @@ class Topic:
         """Say whether the text holds the condition's own name, and not only its title's "by X" or ": Y"."""
         words = key_words(text)
         return any(all(any(same_stem(own, word) for word in words) for own in part) for part in self._own_parts)
+
+    def quantity(self) -> str:
+        """Return what a title such as "Carotid stenosis: grades" says is graded, or nothing."""
+        words = _GRADED_TITLE.sub("", re.split(r"[:(]", self.names[-1])[0]) if self.is_graded else ""
+        return re.sub(r"(?i)^\s*of ", "", words).strip()
+
+    def is_name(self, text: str) -> bool:
+        """Say whether the text is one of the condition's names and no more."""
+        return self.has_word(text) and self.opens_with(text)
 
     def is_aside(self, text: str) -> bool:
         return any(not self.has_word(cue) for cue in _ASIDE.findall(text))
@@ -195,6 +212,11 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
     is_whole = has(head[:1], *VERBS) and (topic.share(main) >= 0.5 or _DIAGNOSIS.search(main))
     share, reading = topic.share(text), reading_of(plain)
     grades = [grade for grade in GRADE.findall(text) if not topic.has_word(grade) or topic.is_graded]
+    grades = [
+        grade
+        for grade in grades
+        if len(grade) > 3 or topic.is_graded or not re.search(rf"(?:free|total|serum) {grade}", text)
+    ]
     is_denied = any(not topic.has_word(word) for word in _ABSENT.findall(main if is_whole else plain))
     role: Role
     if reading == "normal" and not any(map(topic.has_word, _READINGS["normal"].findall(plain))):
@@ -208,9 +230,11 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
     else:
         role = "reads" if reading and _only_reads(head, topic) else "other"
     is_firm = _DEFINES.search(plain) and not _OF_THE_PAST.search(plain) and role in ("names", "diagnoses")
-    is_aside = topic.is_aside(plain) and not is_firm and not (reading == "normal" and "range" in plain)
+    told = words_of(head[: find(head, "comment") or len(head)])
+    is_firm = is_firm or (is_denied and role == "diagnoses" and re.search(r"no longer (?:appl|hold|stand)", plain))
+    is_aside = topic.is_aside(told) and not is_firm and not (reading == "normal" and "range" in plain)
     return Verdict(
-        role, is_denied, grades[0] if grades else None, reading, is_aside, share, bool(_OF_THE_PAST.search(plain))
+        role, is_denied, grades[0] if grades else None, reading, is_aside, share, bool(_OF_THE_PAST.search(told))
     )
 
 

@@ -15,13 +15,13 @@ MOST_WORDINGS = 24
 # Dropping one of these leaves the same quantity. Dropping any other word may not.
 _MILD_QUALIFIERS = any_of(
     r"measured|calculated|estimated|current|latest|initial|single|untreated|resting|random|new|documented|confirmed|"
-    r"patient's|actual|repeat|absolute|raised|elevated|high|low|reduced|serum|plasma|blood|venous"
+    r"patient's|healthy|actual|repeat|absolute|raised|elevated|high|low|reduced|serum|plasma|blood|venous"
 )
 _EMPTY_NOUNS = any_of(r"concentrations?|levels?|values?|readings?|measurements?|results?")
 _HEAD_NOUNS = any_of(
     r"ratio|index|score|count|pressure|diameter|gradient|volume|thickness|length|rate|interval|fraction|area|velocity|"
     r"width|size|difference|angle|distance|time|duration|output|gap|saturation|attenuation|activity|age|voltage|"
-    r"average|"
+    r"average|total|fall|rise|drop|increase|percentile|centile|density|excretion|temperature|flow|frequency|"
     r"clearance|concentration|weight|dose|loss|circumference|depth|height"
 )
 _TOO_GENERAL = any_of(
@@ -39,14 +39,18 @@ _LIGHT_OPENING = re.compile(
     r" (?:an? |the )?",
     re.IGNORECASE,
 )
-_MEASURES = any_of(r"measures?|calculates?|checks?|record|obtain|use|take|estimate|request|count|read|compute|repeat")
+_MEASURES = any_of(
+    r"find|plot|off|express|note|determine|interpret|compare|measures?|calculates?|checks?|record|obtain|use|take|"
+    r"estimate|request|count|read|compute|repeat"
+)
 _GRADED_BY = re.compile(
     r"\b(?:grad|stag|classif|categor|based|depend|group|describ|defin|band|judg|rat|assign|determin|set|rest|follow|"
     r"go)\w*"
     r"\b.*\b(?:by|on|from|using|according to|against)$"
 )
 _TRAILING = re.compile(
-    r" (?:alone|only|detected|recorded|documented|confirmed|observed|noted|reported|identified|required|needed)$|"
+    r" (?:alone|only|positivity|detected|recorded|documented|confirmed|observed|noted|reported|identified|required|"
+    r"needed)$|"
     r" (?:over|within|in|"
     r"during) "
     r"(?:the )?(?:past |last |previous |preceding |first )?(?:[\w.]+ )?(?:minute|hour|day|week|month|year)s?$"
@@ -67,6 +71,7 @@ class Glossary:
         self._is_quantity = is_quantity
         self._long: dict[str, str] = {}  # by abbreviation
         self._runs: list[str] = []
+        self._emphasised = re.findall(r"\*\*([\w -]{3,40})\*\*", text)
         pieces = re.split(r"\||\n\s*\n|\n(?=\s*[-*\d])", text)
         for sentence in (sentence for piece in pieces for sentence in sentences(piece)):
             tokens = tokenise(sentence[:LONGEST])
@@ -91,7 +96,8 @@ class Glossary:
             if at == 0 and _MEASURES.fullmatch(run[0].text):
                 opening, run = run[0].word, run[1:]
             run = [token for token in run if token.word not in _POSSESSIVE]
-            run = run[1:] if len(run) > 2 and reading_of(run[0].word) else run
+            run = run[1:] if len(run) > 2 and (reading_of(run[0].word) or run[0].word == "following") else run
+            run = run[:-1] if len(run) > 2 and run[-1].word in ("readings", "values", "results", "levels") else run
             is_asked = _MEASURES.fullmatch(opening.rpartition(" ")[2]) or _GRADED_BY.search(opening)
             is_measure = (
                 len(run) > 1
@@ -102,6 +108,7 @@ class Glossary:
             is_explained = (
                 at == 1 and tokens[0].word == "the" and words_of(tokens[at + len(run) :][:1]) in ("is", "equals")
             )
+            is_asked = is_asked and not re.search(r"\b(?:sample|specimen|blood|history|care)\b", words_of(run[:1]))
             if run and (is_asked or is_measure or has_unit or is_explained):
                 likely.append((bool(is_asked) + bool(is_measure) + 2 * has_unit, text_of(run)))
         likely = [
@@ -119,7 +126,15 @@ class Glossary:
         """Return the phrases of a sentence that end as the name of a measurement does."""
         ends = ((run, end) for run in _runs(tokens) for end in range(2, len(run) + 1))
         names = (run[:end][-4:] for run, end in ends if _HEAD_NOUNS.fullmatch(run[end - 1].text))
-        return [text_of(name[start:]) for name in names for start in range(len(name) - 1)]
+        found = [text_of(name[start:]) for name in names for start in range(len(name) - 1)]
+        found += re.findall(r"\bcompleted (?:weeks|days) of (\w+)", text_of(tokens))
+        found += [
+            text_of(run[start:-1]) for run in _runs(tokens) if run[-1].word == "assay" for start in range(len(run) - 1)
+        ]
+        for at, token in enumerate(tokens):
+            if token.kind == "verb" and _MEASURES.fullmatch(token.text):
+                found += [text_of(run) for run in _runs(tokens[at + 1 : at + 6])][:1]
+        return [*found, *(form for pair in self._long.items() if pair[0] in text_of(tokens) for form in pair)]
 
     def mentions(self, tokens: Tokens) -> list[str]:
         """Return the phrases of a sentence that name a tool's quantity."""
@@ -209,6 +224,8 @@ class Glossary:
             forms += _shortened(form)
             if light := _LIGHT_OPENING.match(form):
                 forms += _shortened(form[light.end() :])
+        forms += [match[1] for form in whole if (match := re.fullmatch(r".{25,} (\S+ \S+)", form))]
+        forms += [words for words in self._emphasised if words in phrase and not _POLARITY.search(phrase)]
         forms += [
             re.sub("[()]", "", phrase),
             *(gloss for gloss in glossed if not gloss.islower() or len(gloss.split()) < 3),
@@ -245,14 +262,15 @@ def _shortened(phrase: str) -> Iterator[str]:
         and (
             (token.kind != "word" and token.kind != "number" and tokens[at - 1].kind != "prep")
             or (
-                re.fullmatch(r"[a-z]{3,}(?:ing|ed)", token.text)
+                re.fullmatch(r"[a-z]{3,}(?:ing|ed|s)", token.text)
                 and at + 1 < len(tokens)
                 and tokens[at + 1].kind != "word"
             )
+            or token.word in ("that", "which")
         )
     ]
     head = cuts[0] if cuts else len(tokens)
-    if head == len(tokens) > 1 and _CLOSING_VERB.fullmatch(tokens[-1].text):
+    if head == len(tokens) > 1 and (_CLOSING_VERB.fullmatch(tokens[-1].text) or PERSON.fullmatch(tokens[-1].text)):
         yield text_of(tokens[:-1])
     last = max(
         (
@@ -270,6 +288,8 @@ def _shortened(phrase: str) -> Iterator[str]:
         is_light = token.kind == "verb" or (
             token.kind == "prep" and (at == 0 or _LEADS_ON.fullmatch(tokens[at - 1].text))
         )
+        is_light = is_light or (at > 0 and tokens[at - 1].kind == "prep" and token.word.endswith("ing"))
+        is_light = is_light or (token.kind == "article" and bool(_HEAD_NOUNS.fullmatch(tokens[-1].text)))
         if is_light or (token.kind == "article" and at and tokens[at - 1].kind != "prep"):
             yield _unbracketed(text_of(tokens[at + 1 :]))  # "has needed a change in management"
         if at < head and (compound := re.fullmatch(r"[a-z]{3,}-([a-z]+ed)", token.word)):
@@ -335,6 +355,8 @@ def _abbreviation(before: Tokens, token: Token) -> tuple[str, str] | None:
         last = words[-1].text
         return (last, short) if last.isupper() and short[0].lower() == last[0].lower() and len(inner) > 1 else None
     letters = [letter for letter in short.lower() if letter.isalpha()]
+    if not letters:
+        return None
     for start in reversed(range(len(words))):
         long = text_of(words[start:])
         rest = iter(long.lower())

@@ -1,0 +1,85 @@
+"""Classes in prose. Limits that follow each other along one scale are its bands, and the words beside each name it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+
+from dxgraph.graph.planning.grammar.comparisons import are_bands
+from dxgraph.graph.planning.grammar.text import any_of, clean
+from dxgraph.graph.planning.grammar.tokens import (
+    CONNECTIVES,
+    PUNCTUATION,
+    VERBS,
+    Token,
+    Tokens,
+    find,
+    has,
+    text_of,
+    trimmed,
+)
+from dxgraph.graph.planning.grammar.verdicts import GRADE
+
+_EMPHASISED = re.compile(r"(?<![\w*])(?:\*{1,2}|[“\"_])(\w[^*_“”\"]{0,40})(?:\*{1,2}|[”\"_])")
+_BEFORE_A_NAME = any_of(r"an?|the|is|are|as|be|to|it|has|have|in|at|for|from|\w+ed as|called|termed|considered|deemed")
+
+
+@dataclass(frozen=True)
+class Band:
+    name: str
+    limit: Token
+    sentence: int  # its place among the sentences that were given
+
+
+def read_bands(sentences: Sequence[tuple[str, Tokens]]) -> list[Band]:
+    """Return the named bands of sentences, each given as written and as tokens. Empty unless every band has a name."""
+    bands = []
+    for place, (text, tokens) in enumerate(sentences):
+        emphasised = [clean(name) for name in _EMPHASISED.findall(text)]
+        tokens = [_as_limit(token) for token in tokens]
+        flat = [part for token in tokens for part in (token.inner if has(token.inner, "limit") else [token])]
+        for stretch in _stretches(flat):
+            at = find(stretch, "limit") or 0
+            if has(stretch[at:][:3], "with", "without", "unless", "provided"):
+                return []
+            bands.append(Band(_name(stretch[:at], stretch[at + 1 :], emphasised), stretch[at], place))
+        if are_bands([band.limit.bounds for band in bands]) and not any(
+            has(rest, "limit") for _, rest in sentences[place + 1 :][:1]
+        ):
+            break
+    names = {band.name.lower() for band in bands} - {""}
+    return bands if len(names) == len(bands) and are_bands([band.limit.bounds for band in bands]) else []
+
+
+def _as_limit(token: Token) -> Token:
+    """The end of a scale of percentages may be a band of its own."""
+    is_end = (
+        token.kind == "number" and token.bounds and token.bounds.unit == "%" and token.bounds.ends[0][1] in (0, 100)
+    )
+    return Token("limit", token.text, token.bounds.exactly()) if is_end and token.bounds else token
+
+
+def _stretches(tokens: Tokens) -> list[Tokens]:
+    """Cut a sentence between each two limits, at the strongest break that stands there."""
+    places = [at for at, token in enumerate(tokens) if token.kind == "limit"]
+    cuts = [0]
+    for first, second in pairwise(places):
+        between = tokens[first:second]
+        breaks = (find(between, *kinds) for kinds in (["semicolon"], CONNECTIVES, ["comma"]))
+        cuts.append(first + next(filter(None, breaks), 1))
+    return [tokens[start:end] for start, end in pairwise([*cuts, len(tokens)])] if places else []
+
+
+def _name(before: Tokens, after: Tokens, emphasised: list[str]) -> str:
+    words = f"{text_of(before)} | {text_of(after)}"
+    if marked := [name for name in emphasised if any_of(re.escape(name)).search(words)]:
+        return max(marked, key=len)
+    if short := [token.text[1:-1] for token in after if len(token.inner) == 1 and not token.text.islower()]:
+        return short[-1]
+    verb = find(after, *VERBS)
+    following = trimmed(after[verb + 1 :] if verb is not None else after, _BEFORE_A_NAME)
+    preceding = trimmed(before, any_of(rf"and|or|but|while|whereas|{_BEFORE_A_NAME.pattern}"))
+    runs = [list(takewhile(lambda token: token.kind in ("word", "number"), part)) for part in (following, preceding)]
+    if grade := GRADE.search(text_of(following[: find(following, *PUNCTUATION)])) or GRADE.search(words):
+        return grade[0]
+    return next((text_of(run) for run in runs if 0 < len(run) < 5), "")

@@ -1,0 +1,214 @@
+"""What a note says beside its definition. Whatever could bear on the rule, and was not read into it, is refused."""
+
+import re
+from collections.abc import Collection
+
+from dxgraph.core.rules import AtLeast, Rule, criteria, subterms
+from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, terms_of
+from dxgraph.graph.planning.grammar.groups import PERSON
+from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
+from dxgraph.graph.planning.grammar.text import any_of, key_words
+from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, tokenise, words_of
+from dxgraph.graph.planning.grammar.verdicts import says_not_enough
+
+# A sentence bears on the rule if it speaks of the diagnosis, and has a word that denies, demands or adds.
+_THE_DIAGNOSIS = any_of(
+    r"diagnos(?:is|ed|e)|definition|criteri(?:a|on)|label\w*|(?:the|this) (?:term|name|rule|pathway|condition)|"
+    r"qualif\w+|(?:in)?eligible|counts?(?= as|$|[,;])|\w+s? it(?= out|$|[,;])"
+)
+_DENIES = any_of(
+    r"not|never|nor|\w+n't|unless|except|instead|rather than|outside|out|off|against|another|different|elsewhere|"
+    r"something else|exclu\w+|(?:in|un)\w+(?:ble|ate|lid)|with(?:h[eo]ld|draw\w*)|"
+    r"(?:dis|over|pre)(?:qual|rule|ride|clu)\w+"
+)
+_DEMANDS = any_of(
+    r"must|only|provided|requir\w+|mandatory|essential|obligatory|prerequisite|reserved|restricted|confined"
+)
+_ADDS = any_of(
+    r"also|too|as well|equally|likewise|alternative(?:ly)?|on its own|by itself|in its own right|suffices?|enough"
+)
+_FOR_SOME = any_of(
+    r"limit|threshold|cut-? ?off|figure|instead|accepted|allowed|enough|suffic\w+|applies|qualifies|counts|"
+    r"corresponding|exception|else"
+)
+_IS_BESIDE_THE_POINT = re.compile(
+    r"\bnot (?:be )?(?:count\w*|a diagnosis|alter|change|affect|used to|(?:a )?criteri\w+)\b(?!.* (?:if|when|in) )|"
+    r"\buntil\b"
+)
+# Whatever its verbs, a clause of one of these shapes puts a condition on something that was said before.
+_ADDS_A_FINDING = re.compile(
+    r"\b(?:must|has to|have to) (?:also |still )?(?:have|show|include|demonstrate|reveal|"
+    r"be (?:present|shown|found|seen|met by))\b(?! been)|"
+    r"\bthere (?:must|has to|should|needs to)\b|^(?:and|or|but|unless|provided|plus) |"
+    rf"\b(?:not|never|no longer)\b.* (?:to|for|in) (?:an? |any )?(?:\w+ )?(?:{PERSON.pattern}) "
+    r"(?:with|who|whose|taking|on)\b|"
+    r"^(?:it|this|they) (?!is called an? ).*\b(?:not|never|no longer|only|also)\b.*\b(?:if|when|unless)\b"
+)
+_DESCRIBES = any_of(
+    r"seldom|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|commonly|typically|sometimes|"
+    r"rarely|many|most|some|may|might|was|were"
+)
+
+
+def check_leftovers(note: Note, rule: Rule, claims: Collection[Claim], used: Collection[Sentence]) -> None:
+    """Raise Refusal if a claim, sentence or list that the rule did not draw on might change it."""
+    places = {sentence.place for sentence in used}
+    for claim in note.claims:
+        is_left = claim not in claims and not (claim.is_implied or claim.grade or claim.sentence.is_aside)
+        is_listed = any(
+            listing.inline and listing.sentence.place == claim.sentence.place in places for listing in note.listings
+        )
+        is_listed = is_listed or (claim.statement.verdict.role == "acts" and claim.sentence.place in places)
+        if is_left and not is_listed and (reason := _limit_left(note, rule, claim, used)):
+            raise Refusal(reason, claim.sentence)
+    for listing in note.listings:
+        if listing.sentence.place not in places and _is_criteria(note, listing):
+            raise Refusal("it is not clear how this list bears on the diagnosis", listing.sentence)
+    for sentence in note.sentences:
+        if sentence.place not in places and not sentence.is_aside and _may_bear(note, rule, sentence, used):
+            raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
+
+
+def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]) -> str:
+    """Why an unused limit cannot be passed over, or nothing if it can."""
+    statement, verdict = claim.statement, claim.statement.verdict
+    limits = [
+        token.bounds for token in statement.stated if token.bounds and (token.kind == "limit" or token.bounds.unit)
+    ]
+    if limits and re.match(r"(?:the (?:last|latter|former)|these) (?:is|are|may|can)\b", statement.words):
+        return "it explains a part of the definition, and is not understood"
+    if _is_finding_beside(claim, used) or (isinstance(statement.rule, Reference) and _counts_a_list(note, claim, used)):
+        return "it is not clear how this bears on the diagnosis"
+    if not limits or verdict.is_aside or verdict.is_denied or verdict.grade or _DESCRIBES.search(statement.words):
+        return ""
+    if note.topic.is_aside(statement.words) and not verdict.share:
+        return ""
+    is_near = any(sentence.paragraph == claim.sentence.paragraph for sentence in used)
+    units = {term.bounds.unit for term in terms_of(rule, Measure)} - {None}
+    is_alike = any(bounds.unit in units or bounds.points_to for bounds in limits)
+    is_for_some = (
+        statement.group or statement.setting or "exception" in statement.words or "else" in claim.sentence.words
+    )
+    has_outcome = verdict.role in ("names", "diagnoses", "reads") or _FOR_SOME.search(statement.words)
+    if is_alike and is_for_some and (has_outcome or is_near):
+        return "it seems to give another limit for some patients, and is not understood"
+    if (
+        is_near
+        and _DEMANDS.search(statement.words)
+        and (statement.is_bare or re.search(r"\b(?:must|required)\b", statement.words))
+    ):
+        return "it is not clear how this bears on the diagnosis"
+    is_fragment = (
+        statement.form == "plain" and not has(claim.sentence.tokens, *VERBS) and any(bounds.ends for bounds in limits)
+    )
+    is_term = words_of(statement.said[-1:]) == "means" and any(
+        statement.said[-2].word in sentence.words for sentence in used
+    )
+    if (is_fragment and not claim.sentence.citation.quote.endswith(".")) or is_term:
+        return "it is not clear how this bears on the diagnosis"
+    is_before = (verdict.share > 0 and all(sentence.place >= claim.sentence.place for sentence in used)) or any(
+        sentence.paragraph == claim.sentence.paragraph and sentence.place >= claim.sentence.place for sentence in used
+    )
+    if (
+        is_before
+        and any(bounds.ends for bounds in limits)
+        and has(statement.stated, "limit")
+        and not (is_command(statement.said) or note.awards or verdict.role in ("reads", "diagnoses"))
+    ):
+        return "it is not clear how this bears on the diagnosis"
+    has_none = not note.awards and not any(terms_of(rule, Measure))
+    return "it is not clear how this bears on the diagnosis" if has_none and is_near else ""
+
+
+def _is_finding_beside(claim: Claim, used: Collection[Sentence]) -> bool:
+    """Whether it reports findings of the patient in a sentence of the definition, or orders something on them."""
+    statement = claim.statement
+    if statement.is_bare and claim.sentence in used and statement.rule and not statement.has_criteria:
+        return bool(re.match(r"(?:the \w+|she|he|they) (?:has|have|shows?|reports?)\b", statement.words))
+    following = next((sentence for sentence in used if sentence.place == claim.sentence.place + 1), None)
+    is_widened = following and re.match(r"even |.*\b(?:still|also|too)\b", following.words)
+    return bool(
+        is_widened
+        and statement.form == "if"
+        and is_command(statement.said)
+        and not statement.verdict.is_denied
+        and "only" not in statement.words
+    )
+
+
+def _counts_a_list(note: Note, claim: Claim, used: Collection[Sentence]) -> bool:
+    is_plain = re.search(r"\b(?:any|at least) (?:two|three|four|five|\d) of\b", claim.statement.words)
+    return bool(is_plain) and claim.sentence not in used and not claim.statement.verdict.is_denied
+
+
+def _is_criteria(note: Note, listing: Listing) -> bool:
+    """Whether a list's title demands or denies, and its entries are no advice."""
+    is_titled = _DEMANDS.search(listing.lead) or _DENIES.search(listing.lead) or _THE_DIAGNOSIS.search(listing.lead)
+    is_titled = is_titled or (
+        not note.topic.is_aside(f"{listing.lead} {listing.sentence.citation.quote.splitlines()[:1]}")
+        and any(has_limit(tokenise(entry.text)) and not entry.text.endswith(".") for entry in listing.entries)
+    )
+    is_advice = any(is_command(tokenise(entry.text)) for entry in listing.entries)
+    return bool(
+        listing.entries and is_titled and not (is_advice or listing.sentence.is_aside or says_not_enough(listing.lead))
+    )
+
+
+def _may_bear(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sentence]) -> bool:
+    is_counted = re.search(r"\b(?:any|at least) (?:two|three|four|five|\d) of (?:the|these)\b", sentence.words)
+    if is_counted and not any(isinstance(term, AtLeast) for term in (rule, *subterms(rule))):
+        return True
+    if re.match(r"(?:each|all|both|every)\b(?! patient)", sentence.words) and len(sentence.tokens) < 9:
+        return False  # "Each of these must be present"
+    known = {"score", *(word for term in criteria(rule) for word in key_words(term.name))}
+    if _IS_BESIDE_THE_POINT.search(sentence.words):
+        return False
+    for clause in re.split(r"; |, (?:and|but|so) |, (?:because|since|which|although|though) ", sentence.words):
+        refers = _THE_DIAGNOSIS.search(clause) or note.topic.opens_with(clause)
+        is_near = any(abs(sentence.paragraph - other.paragraph) < 2 for other in used)
+        if is_near and _ADDS_A_FINDING.search(clause) and not (says_not_enough(clause) or _DESCRIBES.search(clause)):
+            return True
+        if note.awards and re.search(
+            r"\b(?:add|subtract|deduct|take|adds|scores|earns)\b (?:\w+ )?(?:\d|one|two|three)(?: points?)? "
+            r"(?:for|if|when)\b|^(?:\d|one|two|three) points?\b(?! or)",
+            clause,
+        ):
+            return True
+        is_barred = re.search(
+            r"\bmust (?:\w+ ){1,2}no\b|\bmust (?:all |both |each )?be (?:absent|excluded|ruled out)", clause
+        )
+        is_barred = is_barred or re.search(r"^(?!any |each |either ).*\brules? (?:it|this|the \w+) out\b", clause)
+        if is_barred and not says_not_enough(clause):
+            return True
+        if not refers or says_not_enough(clause) or _DESCRIBES.search(sentence.words.partition(clause)[0] + clause):
+            continue
+        is_later = any(sentence.place > other.place for other in used)
+        is_demanded = _DEMANDS.search(clause) and (is_later or not re.search(r"\bonly (?:by|on)\b", clause))
+        if re.search(r"\bdiagnosis (?:does|need) not\b(?! (?:apply|hold|stand))", clause):
+            continue
+        is_changed = is_demanded or (is_later and (_DENIES.search(clause) or _ADDS.search(clause)))
+        if is_changed and _names_a_finding(note, sentence, known):
+            return True
+    return False
+
+
+def _names_a_finding(note: Note, sentence: Sentence, known: set[str]) -> bool:
+    """Whether a sentence puts forward something that the rule does not hold, and does not only restate it."""
+    claims = [claim.statement for claim in note.claims if claim.sentence.place == sentence.place]
+    claims = [
+        statement for statement in claims if statement.verdict.role != "other" or statement.verdict.is_denied
+    ] or claims[:1]
+    if not claims:
+        return True
+    if any(statement.rule is None for statement in claims):
+        return has(sentence.tokens, "with", "if", "unless", "provided", "without") or has_limit(sentence.tokens)
+    for statement in claims:
+        is_finding = (
+            statement.form in ("if", "concludes")
+            or re.search(rf"(?:{PERSON.pattern}) (?:with|who)\b", statement.words)
+            or words_of(statement.said[-1:]) in ("in", "by", "for", "to")
+        )
+        terms = [term for term in criteria(statement.rule or EVERYONE) if not isinstance(term, Reference)]
+        if is_finding and any(term.name and not known & set(key_words(term.name)) for term in terms):
+            return True
+    return False
