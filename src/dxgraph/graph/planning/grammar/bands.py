@@ -79,6 +79,13 @@ def _name(before: Tokens, after: Tokens, emphasised: list[str]) -> str:
     verb = find(after, *VERBS)
     following = trimmed(after[verb + 1 :] if verb is not None else after, _BEFORE_A_NAME)
     preceding = trimmed(before, any_of(rf"and|or|but|while|whereas|{_BEFORE_A_NAME.pattern}"))
+    following = (
+        following
+        or trimmed(before[: find(before, "if") or 0][-1:], None)
+        or trimmed(
+            before[max((at + 1 for at, token in enumerate(before) if token.word == "in"), default=len(before)) :], None
+        )
+    )
     runs = [list(takewhile(lambda token: token.kind in ("word", "number"), part)) for part in (following, preceding)]
     if grade := GRADE.search(text_of(following[: find(following, *PUNCTUATION)])) or GRADE.search(words):
         return grade[0]

@@ -98,7 +98,9 @@ def read_brackets(parser: CriteriaParser, tokens: Tokens, at: int) -> Rule | Non
 def _with_kinds(parser: CriteriaParser, name: Tokens, inner: Tokens) -> Rule | None:
     """In "tenderness (uterine tenderness or adnexal tenderness)", any of the kinds shows the fact."""
     kinds = split(inner, "comma", "or")
-    is_list = has(inner, "or") and not any(ADJECTIVE.fullmatch(kind[-1].word) for kind in kinds)
+    is_list = (has(inner, "or") or (len(kinds) > 2 and words_of(name[:1]) == "other")) and not any(
+        ADJECTIVE.fullmatch(kind[-1].word) for kind in kinds
+    )
     if not is_list or has_limit(name) or any(token.kind not in ("word", "article", "comma", "or") for token in inner):
         return None
     fact = read_phrase(name, parser.groups)

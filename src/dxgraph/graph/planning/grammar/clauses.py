@@ -212,7 +212,13 @@ class Clauses:
                     or (right[0].word == "is" and has_limit(right) and has(main, "modal"))
                 )
             )
-        if first is None:
+        if first is None or (
+            left[0].kind == "prep"
+            and not is_clause
+            and not is_semicolon
+            and verb is not None
+            and person_at(left[1:]) is not None
+        ):
             return False
         if is_coordinated and has_limit(rest) and not has(rest, *VERBS):
             is_other_group = (
@@ -327,6 +333,11 @@ def _is_advice(left: Tokens, rest: Tokens, after_comma: bool) -> bool:
         return True
     if verb is None or _A_STATE.fullmatch(rest[-1].text):
         return rest[0].word == "then"
+    condition = left[find(left, "if") or len(left) :]
+    if has(condition, "comma") and has_limit(condition) and not has(condition, *CONNECTIVES):
+        return False  # it closes the series "if A, B, and C"
+    if after_comma and not verb and rest[0].word not in ("is", "are", "has", "have", "shows", "must", "does", "do"):
+        return True
     if _ADVICE.fullmatch(rest[verb].text) or words_of(rest[verb + 1 : verb + 2]) == "then":
         return True
     is_found = (

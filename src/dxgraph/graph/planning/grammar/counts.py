@@ -34,6 +34,8 @@ def connective_in(sentences: Iterable[Sentence]) -> str:
 
 def _vote(clause: str) -> str:
     is_denied = _DENIAL.search(clause)
+    if is_denied and re.search(r"\b(?:partial|incomplete)\b", clause):
+        return "and"
     if _MISSING.search(clause) and (_NONE.search(clause) or _ANY.search(clause)):
         return "and"  # "none is optional", "if one is missing…"
     if _NONE.search(clause):

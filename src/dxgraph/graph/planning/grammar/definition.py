@@ -20,8 +20,8 @@ from dxgraph.graph.planning.grammar.drafts import (
     taken_for_granted,
     terms_of,
 )
-from dxgraph.graph.planning.grammar.leftovers import check_leftovers
-from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal
+from dxgraph.graph.planning.grammar.leftovers import check_leftovers, check_no_class_is_left
+from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive, is_plausible
 from dxgraph.graph.planning.grammar.resolving import Resolver
 from dxgraph.graph.planning.grammar.selection import ALTERNATIVE, NECESSARY, SURELY_ALTERNATIVE, Selection, is_total
@@ -40,7 +40,9 @@ _ENTRY = any_of(
 _SUFFICES = re.compile(r"\b(?:settles|clinches)\b|\b(?:enough|sufficient|suffices) (?:on its own|by itself)")
 _THE_OTHER_SIDE = re.compile(
     r"\botherwise\b|(?:no longer|not) the case|^(?:if|when) (?:\w+ ){0,2}not,|\b(?:any|every)(?:thing|one|body) else\b|"
-    r"^the (?:remainder|rest)\b|^(?:every|any|all) other\b|\bfall\w* short|\bmiss\w* (?:either|any|this|that)\b|"
+    r"^the (?:remainder|rest)\b|^(?:every|any|all) other\b|\bfall\w* short|\bfails? on (?:either|any)|^failure to|"
+    r"\b(?:who|that) (?:can|do|does) not \w+ (?:this|that|these)\b|"
+    r"^all remaining|\bmiss\w* (?:either|any|this|that)\b|"
     r"\b(?:that|who|which) do(?:es)? not(?= (?:is|are|ha))|"
     r"\b(?:do(?:es)? )?(?:not|never|fail\w* to) (?:meets?|achieves?|satisf\w+|manages?|reach\w*|gets?|attains?|do) "
     r"(?:this|these|it|that|them|so)\b|"
@@ -61,6 +63,7 @@ _IN_EVERY_CASE = re.compile(r"whichever|either way|(?:in|by|for|on|with) (?:eith
 _EACH_IS_ENOUGH = re.compile(
     r"\b(?:each|any one|any|either)\b.{0,30}\b(?:enough|suffic\w+|on its own)|\b(?:only|just) one\b"
 )
+_HAS_CLASSES = any_of(r"stag(?:es?|ing)|grad(?:es?|ing)|phases?|categories|classes|severity")
 _ROUTES = any_of(r"routes?|ways?|pathways?|arms?")
 _RESTRICTS = any_of(
     r"must|required|requires|mandatory|only (?:if|when|be|once|after)|unless|provided|except|exclude[sd]?|"
@@ -263,11 +266,23 @@ class _Assembly:
             return for_each_limit(rule, negate)
         if len(claims) == 1 and not counts:
             rule = self._as_alternatives(rule, claims[0])
+        self._check_side(claims[0])
         for claim in self.claims:
             is_used = claim in defining or claim in self.resolver.claims
             if claim.statement.verdict.is_denied or not is_used:
                 rule = self._amended(rule, claim)
         return rule
+
+    def _check_side(self, claim: Claim) -> None:
+        """Refuse if the limit's own sentence does not name the condition, and the next names it for someone else."""
+        verdict = claim.statement.verdict
+        if verdict.role not in ("other", "reads") or not has_limit(claim.statement.stated):
+            return
+        for sentence in self.note.sentences[claim.sentence.place + 1 : claim.sentence.place + 2]:
+            subject, _, predicate = sentence.words.partition(" are " if " are " in sentence.words else " is ")
+            is_for_others = re.search(r"\b(?:not|never|fail\w*|below|above|less|more|short|others?|miss\w*)\b", subject)
+            if is_for_others and self.topic.share(predicate) > verdict.share and not has_limit(sentence.tokens):
+                raise Refusal("it is not clear on which side of the limit the condition lies", sentence)
 
     def _as_alternatives(self, rule: Rule, claim: Claim) -> Rule:
         """In "Each is enough: A; B; and C", the "and" only closes a list."""
@@ -290,7 +305,7 @@ class _Assembly:
             for clause in re.split(r"; |, (?:and|but) " if sentence is claim.sentence else "; ", sentence.words):
                 cue = None if re.search(r"\d", clause) else _THE_OTHER_SIDE.search(clause)
                 verdict = clause.replace(cue[0], "") if cue else ""
-                is_new = any(
+                is_new = (is_denied and re.search(r"\bha(?:s|ve) the condition\b", verdict)) or any(
                     self.topic.has_word(word) and not any(same_stem(word, own) for own in said)
                     for word in key_words(verdict)
                 )
@@ -478,7 +493,8 @@ class _Assembly:
             return rule
         is_of_it = statement.form == "if" and re.search(r"\b(?:it|this)$|^it\b", words_of(statement.said))
         is_of_it = is_of_it or re.match(
-            r"(?:it|this) .*\b(?:made|used|appl\w+|given|hold|ruled out|excluded|offered|started)\b",
+            r"do not \w+ (?:it|this)\b|(?:it|this) .*\b(?:made|used|appl\w+|given|hold|ruled out|excluded|offered|"
+            r"started)\b",
             words_of(statement.said),
         )
         if verdict.is_denied and (is_of_it or verdict.role in ("names", "diagnoses", "acts")):
@@ -561,6 +577,16 @@ class _Assembly:
                 self.resolver.claims,
                 [*self.resolver.used, *(claim.sentence for claim in graded)],
             )
+            _check_is_sound(found.rule, self.resolver.claims[0].sentence)
+        if found.grades:
+            check_no_class_is_left(self.note, And(tuple(grade.rule for grade in found.grades)), graded)
+        elif (
+            self.topic.is_graded
+            and found.rule
+            and len(self.selection.compared) > len(self.resolver.claims)
+            and _HAS_CLASSES.search(" ".join(self.topic.names))
+        ):
+            raise Refusal("its classes were not understood", self.resolver.claims[0].sentence)
         found.unused = [
             claim
             for claim in self.note.claims
@@ -599,6 +625,18 @@ def _with_causes_named(rule: Rule | None) -> Rule | None:
     if rule is None or len(vague) == len(denied):
         return rule
     return map_criteria(rule, lambda term: Assumed(term.name, holds=False) if term in vague else term)
+
+
+def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
+    """No note demands two limits on one side of one value, so a rule that does so was misread."""
+    terms = [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if type(rule) is And else []
+    sides = [
+        (term.name, term.how, term.bounds.ends[0][0][:1])
+        for term in terms
+        if isinstance(term, Measure) and len(term.bounds.ends) == 1
+    ]
+    if len(set(sides)) < len(sides):
+        raise Refusal("it is not clear which of its limits holds for whom", sentence)
 
 
 def _as_found(term: Rule) -> Rule:

@@ -178,7 +178,10 @@ class Parser:
         end = end_of_scope(body)
         if tokens[at].kind == "meaning" and start:  # "A, defined as X, and B"
             end = min(end, first_break(body, 0, ("comma",)))
-        rule = with_label(self, label, self.parse_clauses(body[:end]))
+        is_limit = len(body[:end]) == 1 and body[0].kind == "limit"  # "Macules: six or more"
+        rule = with_label(
+            self, label, Measure("", body[0].bounds) if is_limit and body[0].bounds else self.parse_clauses(body[:end])
+        )
         is_described = all(type(term) in (Fact, Compound) for term in criteria(rule)) and tokens[at].kind == "colon"
         if is_described and len(label) > 1 and all(token.kind == "word" for token in label):
             rule = Compound(text_of(label), rule)  # a user may give the label or what describes it

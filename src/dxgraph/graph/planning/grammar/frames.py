@@ -175,7 +175,9 @@ class Framer:
             return replace(inner, label=label) if inner and inner.form == "if" else None
         if has(label, *VERBS) and not (len(label) == 2 and GRADE.fullmatch(text_of(label))):
             return None
-        if read_count(label)[0].count is not None and read_reference(label):
+        if read_count(label)[0].count is not None and read_reference(label) and is_command(rest):
+            return Frame(rest, label, "concludes")  # "Two of these signs: refer"
+        if read_count(label)[0].count is not None and read_reference(label) and not has(rest, *VERBS):
             return Frame([Token("word", "criteria")], tokens, "label")
         inner = self.frame(rest)
         if inner and inner.form != "plain" and (self._role(label) == "other" or inner.form == "if"):
@@ -234,7 +236,7 @@ class Framer:
             return self.elliptical(tokens) or (self._verbless(tokens, places) if places else None)
         end, subject = verb_end(tokens, verb), tokens[:verb]
         later = [at for at in places if at >= end]
-        is_patient = person_at(subject) is not None and later and places[0] > 0
+        is_patient = person_at(subject) is not None and later and places[0] > 0 and not _ends_in_count(subject)
         if places and places[0] < verb and not is_patient:
             return self._concluding(tokens, verb)
         if later:
@@ -326,7 +328,7 @@ class Framer:
         if CUT_OFF.search(words_of(subject)) or GRADE.match(text_of(subject)) or reading_of(words_of(subject)):
             return False
         is_told = words_of(predicate[-1:]) in ("at", "for", "from") and len(predicate) > 2
-        is_told = is_told or re.search(r"\b(?:requires?|needs?|means)$", words_of(predicate))
+        is_told = is_told or words_of(predicate).endswith(("require", "requires", "need", "needs", "means"))
         is_named = self.topic.share(text_of(subject)) == 1 or self._role(predicate) != "other"
         is_patient = person_at(subject) is not None and "aged" not in words_of(predicate)
         return not (is_told or is_named or is_patient)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from dxgraph.core.rules import AtLeast, Rule, criteria, subterms
+from dxgraph.core.rules import AtLeast, Fact, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, terms_of
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
@@ -44,6 +44,10 @@ _ADDS_A_FINDING = re.compile(
     r"(?:with|who|whose|taking|on)\b|"
     r"^(?:it|this|they) (?!is called an? ).*\b(?:not|never|no longer|only|also)\b.*\b(?:if|when|unless)\b"
 )
+_IS_ENOUGH_ALONE = any_of(r"in (?:its|their) own right|(?:any|each|either) of which")
+_UNCLEAR = "it is not clear how this bears on the diagnosis"
+_COUNTS = re.compile(r"\b(?:any|at least) (?:two|three|four|five|\d) of (?:the|these)\b")
+_LINKS = any_of(r"must|required|only if|only when|counted|qualif\w+")
 _DESCRIBES = any_of(
     r"seldom|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|commonly|typically|sometimes|"
     r"rarely|many|most|some|may|might|was|were"
@@ -53,13 +57,18 @@ _DESCRIBES = any_of(
 def check_leftovers(note: Note, rule: Rule, claims: Collection[Claim], used: Collection[Sentence]) -> None:
     """Raise Refusal if a claim, sentence or list that the rule did not draw on might change it."""
     places = {sentence.place for sentence in used}
+    listed = {listing.sentence.place for listing in note.listings if listing.inline} & places
     for claim in note.claims:
-        is_left = claim not in claims and not (claim.is_implied or claim.grade or claim.sentence.is_aside)
-        is_listed = any(
-            listing.inline and listing.sentence.place == claim.sentence.place in places for listing in note.listings
-        )
-        is_listed = is_listed or (claim.statement.verdict.role == "acts" and claim.sentence.place in places)
-        if is_left and not is_listed and (reason := _limit_left(note, rule, claim, used)):
+        if (
+            claim in claims
+            or claim.is_implied
+            or claim.grade
+            or claim.sentence.is_aside
+            or claim.sentence.place in listed
+            or (claim.sentence in used and all(other.sentence is not claim.sentence for other in claims))
+        ):
+            continue
+        if reason := _limit_left(note, rule, claim, used) or _finding_left(claim, used):
             raise Refusal(reason, claim.sentence)
     for listing in note.listings:
         if listing.sentence.place not in places and _is_criteria(note, listing):
@@ -69,93 +78,117 @@ def check_leftovers(note: Note, rule: Rule, claims: Collection[Claim], used: Col
             raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
 
 
+def check_no_class_is_left(note: Note, scale: Rule, graded: Collection[Claim]) -> None:
+    """Raise Refusal if a limit on the scale stands among its classes, and was not read as one."""
+    units = {term.bounds.unit for term in terms_of(scale, Measure)} - {None}
+    numbers = {value for term in terms_of(scale, Measure) for _, value in term.bounds.ends}
+    for sentence in {claim.sentence for claim in graded if not claim.grade}:
+        for token in sentence.tokens:
+            is_alike = token.kind == "limit" and token.bounds and token.bounds.unit in units
+            if is_alike and token.bounds and not numbers >= {value for _, value in token.bounds.ends}:
+                raise Refusal(f"it is not clear which class “{token.text}” is", sentence)
+
+
 def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]) -> str:
-    """Why an unused limit cannot be passed over, or nothing if it can."""
-    statement, verdict = claim.statement, claim.statement.verdict
+    """Why an unused limit cannot be passed over. Beside the definition, it must be shown to be about something else."""
+    statement, verdict, words = claim.statement, claim.statement.verdict, claim.statement.words
     limits = [
         token.bounds for token in statement.stated if token.bounds and (token.kind == "limit" or token.bounds.unit)
     ]
-    if limits and re.match(r"(?:the (?:last|latter|former)|these) (?:is|are|may|can)\b", statement.words):
+    limits += [
+        token.bounds for outer in statement.stated for token in outer.inner if token.kind == "limit" and token.bounds
+    ]
+    if not limits:
+        return ""
+    if re.match(r"(?:the (?:last|latter|former)|these) (?:is|are|may|can)\b", words):
         return "it explains a part of the definition, and is not understood"
-    if _is_finding_beside(claim, used) or (isinstance(statement.rule, Reference) and _counts_a_list(note, claim, used)):
-        return "it is not clear how this bears on the diagnosis"
-    if not limits or verdict.is_aside or verdict.is_denied or verdict.grade or _DESCRIBES.search(statement.words):
+    if statement.rule is None and claim.sentence in used and not is_command(statement.said):
+        return statement.problem or _UNCLEAR
+    is_aside = verdict.is_aside or (note.topic.is_aside(words) and not verdict.share)
+    if is_aside or verdict.is_denied or verdict.grade or _DESCRIBES.search(words):
         return ""
-    if note.topic.is_aside(statement.words) and not verdict.share:
-        return ""
-    is_near = any(sentence.paragraph == claim.sentence.paragraph for sentence in used)
+    beside = [sentence for sentence in used if sentence.paragraph == claim.sentence.paragraph]
     units = {term.bounds.unit for term in terms_of(rule, Measure)} - {None}
     is_alike = any(bounds.unit in units or bounds.points_to for bounds in limits)
-    is_for_some = (
-        statement.group or statement.setting or "exception" in statement.words or "else" in claim.sentence.words
-    )
-    has_outcome = verdict.role in ("names", "diagnoses", "reads") or _FOR_SOME.search(statement.words)
-    if is_alike and is_for_some and (has_outcome or is_near):
+    is_for_some = statement.group or statement.setting or "exception" in words or "else" in claim.sentence.words
+    has_outcome = verdict.role in ("names", "diagnoses", "reads") or _FOR_SOME.search(words)
+    if is_alike and is_for_some and (has_outcome or beside):
         return "it seems to give another limit for some patients, and is not understood"
-    if (
-        is_near
-        and _DEMANDS.search(statement.words)
-        and (statement.is_bare or re.search(r"\b(?:must|required)\b", statement.words))
-    ):
-        return "it is not clear how this bears on the diagnosis"
-    is_fragment = (
-        statement.form == "plain" and not has(claim.sentence.tokens, *VERBS) and any(bounds.ends for bounds in limits)
-    )
+    if not any(bounds.ends for bounds in limits) or is_command(statement.said) or note.awards:
+        return ""
+    if beside:
+        is_before = any(sentence.place >= claim.sentence.place for sentence in beside)
+        is_own = (
+            verdict.role in ("reads", "diagnoses", "acts") or not (is_before or statement.is_bare) or " too " in words
+        )
+        is_linked = _LINKS.search(words) or not any(terms_of(rule, Measure))
+        return _UNCLEAR if is_linked or (has(statement.stated, "limit") and not is_own) else ""
+    is_fragment = statement.form == "plain" and not has(claim.sentence.tokens, *VERBS)
     is_term = words_of(statement.said[-1:]) == "means" and any(
         statement.said[-2].word in sentence.words for sentence in used
     )
-    if (is_fragment and not claim.sentence.citation.quote.endswith(".")) or is_term:
-        return "it is not clear how this bears on the diagnosis"
-    is_before = (verdict.share > 0 and all(sentence.place >= claim.sentence.place for sentence in used)) or any(
-        sentence.paragraph == claim.sentence.paragraph and sentence.place >= claim.sentence.place for sentence in used
+    is_first = (
+        verdict.share > 0
+        and verdict.role == "names"
+        and all(sentence.place > claim.sentence.place for sentence in used)
     )
+    return _UNCLEAR if is_fragment or is_term or is_first else ""
+
+
+def _finding_left(claim: Claim, used: Collection[Sentence]) -> str:
+    """Why an unused claim without a limit cannot be passed over, or nothing if it can."""
+    statement, words = claim.statement, claim.statement.words
+    if statement.verdict.is_denied or statement.verdict.is_aside or statement.rule is None or says_not_enough(words):
+        return ""
+    is_beside = any(sentence.paragraph == claim.sentence.paragraph for sentence in used)
+    facts = list(terms_of(statement.rule, Fact))
+    is_person = re.search(rf"(?:{PERSON.pattern}) (?:with|who)\b", words_of(statement.stated)) or statement.form == "if"
+    is_listing = len(facts) > 1 and is_person and not (_DESCRIBES.search(words) or statement.has_criteria)
     if (
-        is_before
-        and any(bounds.ends for bounds in limits)
-        and has(statement.stated, "limit")
-        and not (is_command(statement.said) or note.awards or verdict.role in ("reads", "diagnoses"))
+        is_beside
+        and is_listing
+        and claim.sentence not in used
+        and (statement.verdict.role != "other" or not is_command(statement.said))
     ):
-        return "it is not clear how this bears on the diagnosis"
-    has_none = not note.awards and not any(terms_of(rule, Measure))
-    return "it is not clear how this bears on the diagnosis" if has_none and is_near else ""
-
-
-def _is_finding_beside(claim: Claim, used: Collection[Sentence]) -> bool:
-    """Whether it reports findings of the patient in a sentence of the definition, or orders something on them."""
-    statement = claim.statement
-    if statement.is_bare and claim.sentence in used and statement.rule and not statement.has_criteria:
-        return bool(re.match(r"(?:the \w+|she|he|they) (?:has|have|shows?|reports?)\b", statement.words))
-    following = next((sentence for sentence in used if sentence.place == claim.sentence.place + 1), None)
-    is_widened = following and re.match(r"even |.*\b(?:still|also|too)\b", following.words)
-    return bool(
-        is_widened
-        and statement.form == "if"
-        and is_command(statement.said)
-        and not statement.verdict.is_denied
-        and "only" not in statement.words
+        return _UNCLEAR
+    if claim.sentence in used:
+        is_reported = statement.is_bare and re.match(r"(?:the \w+|she|he|they) (?:has|have|shows?|reports?)\b", words)
+        return _UNCLEAR if is_reported and not statement.has_criteria else ""
+    is_widened = any(
+        sentence.place == claim.sentence.place + 1 and re.match(r"even |.*\b(?:still|also|too)\b", sentence.words)
+        for sentence in used
     )
-
-
-def _counts_a_list(note: Note, claim: Claim, used: Collection[Sentence]) -> bool:
-    is_plain = re.search(r"\b(?:any|at least) (?:two|three|four|five|\d) of\b", claim.statement.words)
-    return bool(is_plain) and claim.sentence not in used and not claim.statement.verdict.is_denied
+    is_order = statement.form == "if" and is_command(statement.said) and "only" not in words
+    is_counted = isinstance(statement.rule, Reference) and _COUNTS.search(words)
+    return _UNCLEAR if (is_widened and is_order) or is_counted else ""
 
 
 def _is_criteria(note: Note, listing: Listing) -> bool:
     """Whether a list's title demands or denies, and its entries are no advice."""
     is_titled = _DEMANDS.search(listing.lead) or _DENIES.search(listing.lead) or _THE_DIAGNOSIS.search(listing.lead)
-    is_titled = is_titled or (
-        not note.topic.is_aside(f"{listing.lead} {listing.sentence.citation.quote.splitlines()[:1]}")
-        and any(has_limit(tokenise(entry.text)) and not entry.text.endswith(".") for entry in listing.entries)
+    has_limits = not note.topic.is_aside(f"{listing.lead} {listing.sentence.citation.quote.splitlines()[:1]}") and any(
+        has_limit(tokenise(entry.text)) and not entry.text.endswith(".") for entry in listing.entries
     )
+    is_sibling = len(note.listings) > 1 and not note.topic.is_aside(listing.lead) and len(listing.lead.split()) < 4
     is_advice = any(is_command(tokenise(entry.text)) for entry in listing.entries)
     return bool(
-        listing.entries and is_titled and not (is_advice or listing.sentence.is_aside or says_not_enough(listing.lead))
+        listing.entries
+        and (is_titled or has_limits or is_sibling)
+        and not (is_advice or listing.sentence.is_aside or says_not_enough(listing.lead))
     )
 
 
 def _may_bear(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sentence]) -> bool:
-    is_counted = re.search(r"\b(?:any|at least) (?:two|three|four|five|\d) of (?:the|these)\b", sentence.words)
+    if sentence.citation.quote.rstrip("*_ ").endswith("?"):
+        return False
+    if (
+        _IS_ENOUGH_ALONE.search(sentence.words)
+        and not says_not_enough(sentence.words)
+        and has(sentence.tokens, "or")
+        and not note.listings
+    ):
+        return True
+    is_counted = _COUNTS.search(sentence.words)
     if is_counted and not any(isinstance(term, AtLeast) for term in (rule, *subterms(rule))):
         return True
     if re.match(r"(?:each|all|both|every)\b(?! patient)", sentence.words) and len(sentence.tokens) < 9:

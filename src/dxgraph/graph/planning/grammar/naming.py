@@ -334,7 +334,9 @@ def _spelt_cases(cases: Cases) -> Rule:
     female, pregnant = Choice("sex", "female"), Fact("pregnant")
     if any(female in group for group in groups):
         groups = [[female, *group] if pregnant in group and female not in group else group for group in groups]
-    sides = [body.bounds.ends[0][0][:1] if isinstance(body, Measure) else "" for _, body in members]
+    sides = [
+        body.bounds.ends[0][0][:1] if isinstance(body, Measure) and body.bounds.ends else "" for _, body in members
+    ]
     if len(set(zip(map(frozenset, groups), sides, strict=True))) < len(groups):
         raise Unexplained("it gives different limits for the same patients")
     branches = []

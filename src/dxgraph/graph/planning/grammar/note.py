@@ -198,6 +198,14 @@ class Note:
                     continue
                 first = len(self.sentences)
                 if (
+                    GRADE.fullmatch(self._label)
+                    and block.text.startswith(f"**{self._label}.**")
+                    and len(sentences) > 1
+                    and not run
+                ):
+                    self._read_text(sentences[1], f"{sentences[0]} {sentences[1]}", self._label)
+                    sentences = sentences[2:] or [""]
+                if (
                     at == 1
                     and re.fullmatch(r"(?i)\w+ criterion", heading)
                     and not has(tokenise(sentences[0]), *VERBS)
@@ -224,7 +232,11 @@ class Note:
         bands = read_bands([(sentence.citation.quote, sentence.tokens) for sentence in sentences])
         own = [claim for claim in self.claims if claim.sentence in sentences and has_limit(claim.statement.stated)]
         grades = {claim.statement.verdict.grade for claim in own if isinstance(claim.statement.rule, Measure)} - {None}
-        if not bands or len(grades) == len(bands) or not (self.topic.is_graded or len(grades) > 1):
+        if (
+            not bands
+            or len(grades) == len(bands)
+            or not (self.topic.is_graded or len(grades) > 1 or any(band.name == "moderate" for band in bands))
+        ):
             return
         rules = [claim.statement.rule for claim in own]
         names = [term.name for rule in filter(None, rules) for term in terms_of(rule, Measure)][:1]
@@ -478,7 +490,11 @@ class Note:
             is_memo
             or (
                 speaking * 2 >= len(leaves) + (not block.text.endswith("."))
-                and (not is_counted or any(entry.grade for entry in entries))
+                and (
+                    not is_counted
+                    or any(entry.grade for entry in entries)
+                    or all(entry.text.endswith(".") and "is positive" in entry.text for entry in entries)
+                )
             )
             or any(e.grade and e.children for e in entries)
         ):
@@ -519,7 +535,10 @@ class Note:
     def _label_grades(self, entries: list[Entry], lead: str) -> None:
         """Take the labels of "Mild: 5–14" for grades, unless they name what is measured or who it is for."""
         texts = [clean(entry.text) for entry in entries]
-        limits = [[found.bounds for found in find_comparisons(text) if not found.bounds.is_bare] for text in texts]
+        limits = [
+            [found.bounds for found in find_comparisons(text) if not found.bounds.is_bare or text.startswith("0 ")]
+            for text in texts
+        ]
         if all(len(own) == 1 for own in limits) and are_bands([own[0] for own in limits]):
             texts = [_label_first(text) for text in texts]
         labelled = [re.match(r"(.{1,70}?)(?::| —| =)(?: (.+))?$", text) for text in texts]
@@ -732,7 +751,7 @@ def _with_parts_listed(blocks: list[layout.Block]) -> list[layout.Block]:
     ]
     number = list(NUMBER_WORDS)[min(len(counted), 12)]
     if len(counted) < 2 or not any(
-        re.search(rf"\b(?:{number}|{len(counted)}) \w+(?: \w+)?[.:]", block.text)
+        re.search(rf"\b(?:{number}|{len(counted)}|either|both) \w+(?: \w+)?[.:]", block.text)
         for block in blocks
         if block not in counted
     ):

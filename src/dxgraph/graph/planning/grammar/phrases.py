@@ -114,7 +114,8 @@ CRITERIA_NOUNS = (
     r"measurements?|values?|variables?|events?|manifestations?|flags?|indicators?|routes?|ways?|things?|"
     r"categor(?:y|ies)|groups?|thresholds?|limits?|box(?:es)?|questions?|answers?|statements?|lines?|columns?|"
     r"entr(?:y|ies)|exclusions?|triggers?|situations?|circumstances|indications?|observations?|characteristics?|"
-    r"checks?|pillars?|cut-?offs?|readings?|legs?|arms?|points?"
+    r"kinds?|indices|predictors?|definitions|steps?|options?|compartments?|checks?|pillars?|cut-?offs?|readings?|"
+    r"legs?|arms?|points?"
 )
 _CRITERIA_NOUN = any_of(rf"{CRITERIA_NOUNS}|major|minor")
 _POINTER = any_of(r"following|these|them|those|below|above|listed|table|list|tabulated|follows")

@@ -70,8 +70,10 @@ def without_remarks(parser: CriteriaParser, tokens: Tokens) -> list[Token]:
             continue
         piece = tokens[at:end]
         sets_scene = token.kind == "prep" and has(kept[-2:-1], "and", "plus") and not has_limit(piece)
-        is_parenthesis = _PARENTHETICAL.fullmatch(words_of(piece)) or (sets_scene and _WHEN.search(words_of(piece)))
-        is_parenthesis = is_parenthesis or (token.kind == "prep" and "same" in words_of(piece) and not has_limit(piece))
+        is_same_time = token.kind == "prep" and "same" in words_of(piece) and not has_limit(piece)
+        is_parenthesis = (
+            _PARENTHETICAL.fullmatch(words_of(piece)) or is_same_time or (sets_scene and _WHEN.search(words_of(piece)))
+        )
         if follows_comma and has(tokens[end:][:1], "comma") and is_parenthesis:
             kept.pop()
             at = end + 1
@@ -134,8 +136,13 @@ def _is_qualifier(parser: CriteriaParser, piece: Tokens, rest: Tokens, before: T
     )
     is_parallel = has(rest[1:2], "and", "or") and words_of(rest[2:3]) == piece[0].word  # "for A, for B, or for C"
     is_compared = has_limit([token for token in piece if not (token.word.startswith("over ") and is_time(token))])
-    opens = opens or (has(before, "limit") and PARTICIPLE.fullmatch(piece[0].word) and has(piece[1:2], "prep"))
-    if not opens or is_parallel or is_compared or (has(piece, "number") and parser.groups.read(piece[:2]) is not None):
+    is_how = has(before, "limit") and PARTICIPLE.fullmatch(piece[0].word) and has(piece[1:2], "prep")
+    if (
+        not (opens or is_how)
+        or is_parallel
+        or is_compared
+        or (has(piece, "number") and parser.groups.read(piece[:2]) is not None)
+    ):
         return False
     return parser.groups.read(piece) is None or not has_limit(rest) or has(rest[1:2], *VERBS)
 

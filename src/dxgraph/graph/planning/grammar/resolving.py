@@ -8,7 +8,7 @@ from dxgraph.core.evidence import Citation
 from dxgraph.core.limits import Limit
 from dxgraph.core.rules import And, Fact, Or, Points, Rule, criteria, map_criteria
 from dxgraph.graph.planning.grammar import layout
-from dxgraph.graph.planning.grammar.comparisons import Bounds
+from dxgraph.graph.planning.grammar.comparisons import OPPOSITE, Bounds
 from dxgraph.graph.planning.grammar.drafts import (
     EVERYONE,
     Assumed,
@@ -96,6 +96,8 @@ class Resolver:
         def complete(term: Rule) -> Rule:
             if isinstance(term, Reference):
                 return self._listed(term, sentence, default, depth)
+            if isinstance(term, Measure) and not depth and (count := self._as_count(term, sentence)):
+                return self._listed(count, sentence, default, depth)
             if isinstance(term, Measure) and term.bounds.points_to:
                 return self._with_threshold(term, sentence, depth)
             if isinstance(term, Measure):
@@ -103,6 +105,23 @@ class Resolver:
             return self._defined(term, sentence, depth) if isinstance(term, Fact) else term
 
         return map_criteria(rule, complete)
+
+    def _as_count(self, measure: Measure, sentence: Sentence) -> Reference | None:
+        """ "Two or more abnormalities", whatever they are called, counts the note's only list if nothing else does."""
+        lists = [listing for listing in self.note.listings if listing.entries and not listing.sentence.is_aside]
+        if len(lists) != 1 or measure.bounds.unit or len(measure.bounds.ends) != 1 or has(sentence.tokens, "rule"):
+            return None
+        (operator, number), limits = (
+            measure.bounds.ends[0],
+            [token for token in sentence.tokens if token.kind == "limit"],
+        )
+        is_spelt = len(limits) == 1 and not re.search(r"\d", limits[0].text)
+        is_counted = any(
+            term.count for claim in self.note.claims for term in terms_of(claim.statement.rule or EVERYONE, Reference)
+        )
+        return (
+            Reference("", int(number) + (operator == ">")) if is_spelt and ">" in operator and not is_counted else None
+        )
 
     def listing_of(self, reference: Reference, sentence: Sentence) -> Listing | None:
         """The list that a reference means: the one it introduces, the one it names, or the nearest."""
@@ -306,7 +325,9 @@ class Resolver:
 
     def _with_threshold(self, measure: Measure, sentence: Sentence, depth: int) -> Rule:
         """Put the note's table or range into "above the threshold for the age"."""
-        is_any = re.search(r"\b(?:any|either|one|single)\b", measure.name)
+        is_any = re.search(r"\b(?:any|either|one|single)\b", measure.name) or re.match(
+            r"(?:if|when) any ", sentence.words
+        )
         source = self._thresholds(measure, sentence, depth)
         is_in_table = any(listing.sentence in self.used for listing in self.note.listings)
 
@@ -314,7 +335,9 @@ class Resolver:
             if not isinstance(term, Measure):
                 raise Unexplained("the limit that it refers to is not understood")
             operator, bounds = measure.bounds.points_to, term.bounds
-            if operator == "within" and len(bounds.ends) == 1 and not bounds.is_bare:
+            if operator == "outside" and len(bounds.ends) == 1 and not bounds.is_bare:
+                bounds = bounds.with_operator(OPPOSITE[bounds.ends[0][0]])
+            elif operator == "within" and len(bounds.ends) == 1 and not bounds.is_bare:
                 pass  # "in the range shown", of a table of limits
             elif operator in ("outside", "within"):
                 if len(bounds.ends) != 2:
@@ -380,7 +403,7 @@ class Resolver:
         alike = [rule for rule in found if any(same(term.name, measure.name) for term in terms_of(rule, Measure))]
         if not found:
             raise Unexplained("the limit that it refers to was not found")
-        return _as_cases(alike or found)
+        return _as_cases(found if re.match(r"(?:if|when) any ", sentence.words) else alike or found)
 
     def _defined(self, fact: Fact, sentence: Sentence, depth: int) -> Rule:
         """Replace a term by its definition, as "Hypotension means a pressure below 90" gives it."""
@@ -430,7 +453,11 @@ class Resolver:
                     self.used.append(listing.sentence)
                     return self._entries([entry], listing.sentence, "", is_any, depth + 1)[0][0]
             letter = re.fullmatch(r"criterion ([A-D])", fact.name)
-            is_titled = letter and re.match(rf"\W*{letter[1]}[.)]", listing.lead) and is_any
+            is_titled = (
+                letter
+                and re.match(rf"\W*{letter[1]}[.)]", listing.lead)
+                and (is_any or re.search(r"\((?:any|either)", listing.lead))
+            )
             if is_titled or (
                 len(words) == 1
                 and words == set(key_words(re.sub(r"\(.*", "", listing.lead)))

@@ -66,8 +66,8 @@ def with_scopes(parser: CriteriaParser, tokens: list[Token]) -> list[Token]:
         starts_phrase = at == 0 or tokens[at - 1].kind in (*BOUNDARIES, *VERBS, "prep")
         if tokens[at].kind == "without" or (tokens[at].word == "no" and tokens[at].kind == "not"):
             tokens = _denied(parser, tokens, at)
-        elif listed := _listed_object(parser, tokens, at):
-            tokens = listed
+        elif added := _listed_object(parser, tokens, at):
+            tokens = added
         elif starts_phrase or OPENING.fullmatch(tokens[at - 1].text) or words_of(tokens[at + 1 : at + 2]) == "of":
             tokens = _counted(parser, tokens, at) or _paired(parser, tokens, at) or tokens
     return tokens

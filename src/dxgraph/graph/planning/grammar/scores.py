@@ -95,13 +95,13 @@ def awards_points(tokens: Tokens, *, in_entry: bool = False) -> bool:
     if not places or _TOTAL.search(words_of(tokens[max(0, places[0] - 4) : places[0]])):
         return False
     is_awarded = any_of(rf"{_AWARDS}|each|for|per").search(words_of(tokens)) or tokens[places[0]].inner
-    is_awarded = is_awarded or (
+    is_title = (
         places[0] == 0 and has(tokens[1:2], "colon") and not has(tokens, "verb") and not GRADE.search(words_of(tokens))
     )
     is_class = re.search(
         r"\b(?:is|means|indicates) (?:\w+ )?(?:low|high|risk|negative|normal)", words_of(tokens[places[0] :])
     )
-    return in_entry or bool(is_awarded and not is_class)
+    return in_entry or bool((is_awarded or is_title) and not is_class)
 
 
 def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> list[Scored]:

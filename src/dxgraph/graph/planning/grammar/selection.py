@@ -43,7 +43,7 @@ NECESSARY = re.compile(
     r"(?:neither|no) .* (?:may|can) be (?:present|found)|finally|completes|requires?|has to|have to|"
     r"(?<!no )(?<!may )needs? to|"
     r"(?:is|are) (?:always |then |also )?(?:required|needed|necessary|mandatory|essential|obligatory|"
-    r"compulsory))\b"
+    r"compulsory|indispensable))\b"
 )
 ADDS = any_of(
     r"alongside this|be (?:accompanied|joined|backed|supported) by|in addition|additionally|must also|"
@@ -107,7 +107,7 @@ class Selection:
 
     def __init__(self, note: Note) -> None:
         self.note, self.topic = note, note.topic
-        self._compared = [claim for claim in note.claims if has_limit(claim.statement.stated) and not claim.is_implied]
+        self.compared = [claim for claim in note.claims if has_limit(claim.statement.stated) and not claim.is_implied]
         self._pointers = [
             token.bounds.points_to
             for claim in note.claims
@@ -123,11 +123,12 @@ class Selection:
             ):
                 claim.statement.verdict = Verdict("diagnoses")  # "B is an acceptable alternative"
         main = self._main([claim for claim in able if self._may_define(claim)])
-        for claim in able if main and (main.statement.is_bare or _is_count(main)) else ():
+        paragraph = main.sentence.paragraph if main and (main.statement.is_bare or _is_count(main)) else None
+        for claim in able:
             if (
                 words_of(claim.statement.said) == "normal"
                 and "should" in claim.statement.words
-                and claim.sentence.paragraph == main.sentence.paragraph
+                and claim.sentence.paragraph == paragraph
             ):
                 claim.statement.verdict, claim.statement.is_bare = (
                     Verdict("other"),
@@ -139,7 +140,7 @@ class Selection:
         """ "The score has eight items" and "It counts only once" state none."""
         statement, stated = claim.statement, claim.statement.stated
         if not statement.has_criteria and re.search(
-            r"\bno .* (?:is|are) (?:needed|required|necessary)$", statement.words
+            r"\bno .* (?:is|are) (?:then )?(?:needed|required|necessary)$", statement.words
         ):
             return False
         if claim.sentence.is_aside or (_HOW_TO_COUNT.search(statement.words) and not has(stated, "limit")):
@@ -162,7 +163,7 @@ class Selection:
     def _may_define(self, claim: Claim) -> bool:
         statement, verdict = claim.statement, claim.statement.verdict
         is_weak = verdict.reading in ("borderline", "suspect") and not self.topic.share(verdict.reading)
-        is_only = all(other.statement.verdict.reading == "suspect" for other in self._compared if is_relevant(other))
+        is_only = all(other.statement.verdict.reading == "suspect" for other in self.compared if is_relevant(other))
         is_weak = is_weak and not (
             verdict.reading == "suspect" and is_only and (verdict.role != "reads" or type(statement.rule) is And)
         )
@@ -174,7 +175,7 @@ class Selection:
             return False  # "The limit is 140" only gives the number for "above the limit"
         is_complement = not statement.has_criteria and re.search(
             r"\b(?:that (?:high|low|mark)|this level|(?:not|never) (?:reached|met|exceeded|achieved))\b|"
-            r"^(?:every|any|all) other|^the (?:remainder|rest)\b",
+            r"^(?:every|any|all) other|^the (?:remainder|rest)\b|^all remaining|^failure to|\bfails? on (?:either|any)",
             statement.words,
         )
         if is_complement:
@@ -185,10 +186,19 @@ class Selection:
             return False
         if not has_limit(statement.stated) and says_not_enough(statement.words):
             return False
-        is_own_grade = (claim.grade and self.topic.share(claim.grade) > 0) or (
-            not (claim.grade or self.topic.is_graded)
-            and not GRADE.search(words_of(statement.said))
-            and f"({verdict.grade})" in text_of(statement.said)
+        is_own_grade = (
+            (claim.grade and self.topic.share(claim.grade) > 0)
+            or (
+                statement.form == "if"
+                and has(statement.stated, "rule")
+                and not self.topic.is_graded
+                and not claim.grade
+            )
+            or (
+                not (claim.grade or self.topic.is_graded)
+                and not GRADE.search(words_of(statement.said))
+                and f"({verdict.grade})" in text_of(statement.said)
+            )
         )
         return not (verdict.is_denied or is_weak or (verdict.grade and not is_own_grade))
 
@@ -237,7 +247,7 @@ class Selection:
     def _is_explained(self, claim: Claim) -> bool:
         """Whether a later sentence gives limits for one of its terms, as "Perfusion has failed if…" does."""
         words = {word for term in terms_of(claim.statement.rule or EVERYONE, Fact) for word in key_words(term.name)}
-        later = (other for other in self._compared if other.sentence.place > claim.sentence.place)
+        later = (other for other in self.compared if other.sentence.place > claim.sentence.place)
         subjects = (
             key_words(text_of(trimmed(other.statement.said, _AROUND_A_CLASS)[:1]))
             for other in later
@@ -279,11 +289,18 @@ class Selection:
             rank -= 3 * (statement.form == "plain" and self.topic.is_aside(statement.words))
             rank -= 2 * any(not term.name or term.bounds.points_to for term in measures)
             rank -= 3 * bool(_USUALLY.search(words_of(statement.stated)))
-        if [other for other in self._compared if not other.sentence.is_aside] == [claim]:
+        if [other for other in self.compared if not other.sentence.is_aside] == [claim]:
             rank += 4 if len(terms) > 1 else statement.form == "if"  # a note's only criteria
         is_told = verdict.role in ("names", "diagnoses") or "must" in statement.words
         rank += 2 * bool(is_told and verdict.role == "other" and self._is_explained(claim))
-        if self._has_substance(claim) or (is_told and len(terms) > 1 and self._is_explained(claim)):
+        is_total_of_others = (
+            getattr(statement.rule, "count", None) == 1 and verdict.role == "diagnoses" and len(self.compared) > 1
+        )
+        if (
+            self._has_substance(claim)
+            or is_total_of_others
+            or (is_told and len(terms) > 1 and self._is_explained(claim))
+        ):
             return rank + 3 + (len(terms) > 1 or any(isinstance(term, Reference) for term in terms)) / 2
         # Facts alone may be mere description, unless they are demanded, or their number is given.
         if verdict.role == "acts" and statement.form != "if" and not is_counted_by(self.note, claim):
@@ -291,15 +308,19 @@ class Selection:
         is_firm = (
             statement.form in ("if", "label") or _FIRM.search(words_of(statement.said)) or _ONLY.search(statement.words)
         )
-        is_firm = is_firm or (len(terms) > 2 and bool(re.search(r"\b(?:case|is) (?:is )?any\w* ", statement.words)))
-        is_firm = is_firm or any(isinstance(term, Not) for term in subterms(statement.rule or EVERYONE))
+        is_detailed = len(terms) > 2 and re.search(r"\b(?:case|is) (?:is )?any\w* ", statement.words)
+        has_exclusion = any(isinstance(term, Not) for term in subterms(statement.rule or EVERYONE))
         is_counted = is_counted_by(self.note, claim)
         is_compound = (
             len(terms) > 1
             or any(isinstance(term, Compound) for term in terms)
             or (statement.rule is None and statement.form == "if")
         )
-        return rank + 2 * is_counted + 0.5 if is_compound and (is_firm or is_counted) else 0
+        return (
+            rank + 2 * is_counted + 0.5
+            if is_compound and (is_firm or is_counted or is_detailed or has_exclusion)
+            else 0
+        )
 
     def defining(self) -> list[Claim]:
         """Return the claims that state the condition itself: the main one, and those that go with it."""
@@ -311,7 +332,9 @@ class Selection:
         words = first.statement.words
         earlier = [claim for claim in able[: able.index(first)] if not _is_count(claim)]
         is_narrowed = re.match(r"it .*\bonly\b", words) and earlier and earlier[-1].statement.form == "if"
-        is_further = re.search(r"\b(?:also|too|still)\b", words_of(first.statement.said)) or words.startswith("even ")
+        is_further = re.search(r"\b(?:also|too|still)\b", words_of(first.statement.said)) or re.match(
+            r"even |.* qualifies earlier", words
+        )
         if (
             SURELY_ALTERNATIVE.search(words) or ADDS.search(words) or is_narrowed or is_further
         ):  # so something before it is meant
@@ -456,7 +479,7 @@ class Selection:
         )
         siblings = [other for other in self.claims if other.statement.verdict.grade]
         is_beside = any(other.sentence is claim.sentence for other in siblings)
-        abbreviated = [other for other in self._compared if other.statement.said and other.statement.said[-1].inner]
+        abbreviated = [other for other in self.compared if other.statement.said and other.statement.said[-1].inner]
         is_about = self.topic.is_graded or is_beside or (len(abbreviated) > 2 and claim in abbreviated)
         return bool(is_told and is_about and verdict.role != "diagnoses" and self.grade_name(claim))
 

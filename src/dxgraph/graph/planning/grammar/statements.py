@@ -342,8 +342,8 @@ def _subject(statement: Statement) -> str:
             or (not run and GRADE.fullmatch(token.text))
         )
         is_other = _NO_SUBJECT.fullmatch(token.text) or ADVERB.fullmatch(token.text) or PERSON.fullmatch(token.text)
-        is_other = is_other or (not run and token.word.endswith("ed") and has(said[: said.index(token)], *VERBS))
-        is_name = token.kind in ("word", "brackets") and not (is_verdict or is_other)
+        is_told = not run and token.word.endswith("ed") and has(said[: said.index(token)], *VERBS)
+        is_name = token.kind in ("word", "brackets") and not (is_verdict or is_other or is_told)
         if is_name or (run and (token.word in ("of", "to") or (token.kind == "article" and run[-1].kind == "prep"))):
             run.append(token)
         elif run:

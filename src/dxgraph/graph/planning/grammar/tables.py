@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from dxgraph.graph.planning.grammar.comparisons import are_bands
 from dxgraph.graph.planning.grammar.drafts import EVERYONE
-from dxgraph.graph.planning.grammar.groups import PERSON, Groups
+from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_time
 from dxgraph.graph.planning.grammar.layout import Table
 from dxgraph.graph.planning.grammar.phrases import unit_of
 from dxgraph.graph.planning.grammar.text import any_of, clean
@@ -92,7 +92,10 @@ def table_entries(table: Table, groups: Groups) -> list[Entry]:
                 ),
             ],
         ]
-    if all(map(GRADE.fullmatch, rows[0])):  # a scale with no first column of names
+    if [title.lower() for title in rows[0][1:]] == ["absent", "present"] and all(row[1] == "0" for row in rows[1:]):
+        rows = [[rows[0][0], "Points"], *([row[0], row[2]] for row in rows[1:])]
+    is_one_row = len(rows) == 2 and len(rows[0]) > 2 and all(map(_is_limit, rows[1]))
+    if is_one_row or all(map(GRADE.fullmatch, rows[0])):  # it has no first column of names
         rows = [["", *row] for row in rows]
     if _runs_sideways(rows, groups):
         if (
@@ -126,12 +129,16 @@ def _is_side_by_side(rows: list[list[str]]) -> bool:
 
 
 def _is_limit(cell: str) -> bool:
-    return has_limit(tokenise(cell))
+    """Whether a cell holds a limit. In "rise over two days" the time only says how it is measured."""
+    tokens = tokenise(cell)
+    return has_limit(
+        [token for at, token in enumerate(tokens) if not (at > 1 and token.word.startswith("over ") and is_time(token))]
+    )
 
 
 def _is_value(cell: str) -> bool:
     tokens = tokenise(cell)
-    return has_limit(tokens) or (has(tokens[:1], "number") and not has(tokens[1:2], "word")) or bool(_STATE.match(cell))
+    return _is_limit(cell) or (has(tokens[:1], "number") and not has(tokens[1:2], "word")) or bool(_STATE.match(cell))
 
 
 def _is_scale(cells: list[str]) -> bool:

@@ -3,10 +3,12 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
+from typing import cast
 
 _REWRITES = [
-    (re.compile(pattern), replacement)
+    (re.compile(pattern), cast("str | Callable[[re.Match[str]], str]", replacement))
     for pattern, replacement in [
         (r"\]\([^()\s]{1,300}\)|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]", ""),  # link targets and footnotes
         (r"\\geq?\b|[⩾≧]|> ?/? ?=|=>|> or =", "≥"),
@@ -37,8 +39,8 @@ _REWRITES = [
         (r"^Nor (can|may|should|is|does) (the \w+|it) ", r"\2 \1 not "),
         (r"\b[Ff]rom (?:the )?age(?: of)? (\d+(?: years)?)(?: onwards?| on)?(?=,)", r"At age \1 or more"),
         (r"\b[Ff]rom (\d+ years)(?: of age)?(?: onwards?| on)?(?=,)", r"At age \1 or more"),
-        (r"\b(?:the whole of|everything in|the whole|the entire)(?: the)?(?= (?:table|list)\b)", "all of the"),
-        (r"\b(?:even|just|so much as) (?=one of\b)", ""),
+        (r"\b(?:the whole of|everything in|the whole|the entire)(?: the| this)?(?= (?:table|list)\b)", "all of the"),
+        (r"\b(?:even|just|so much as) (?=one\b)", ""),
         (r"(?<=\bbe )there(?=[.,;:]|$)", "present"),
         (r"\b(every|each) one(?= must| is| has)", r"\1"),
         (r"\bany single one\b", "any one"),
@@ -62,6 +64,20 @@ _REWRITES = [
             r"\1 is",
         ),
         (r"\bcannot\b", "can not"),
+        (r"(?<=\w) and (?=(?:unlikely|negative|low[ -]risk) (?:with|at|if|below|for)\b)", "; it is "),
+        (r"\band likewise\b", "or"),
+        (r"\bmust not (have|show)\b", r"must \1 no"),
+        (r"\b(?:is|are) free (?:of|from)\b", "has no"),
+        (r"\bone-point (\w+)", r"\1, 1 point each"),
+        (r"\b(?:those|patients|people) without (?:it|them|this)\b", "everyone else"),
+        (r",? unless ([^,;]+), in which case\b", r"; if \1,"),
+        (r"^Step \d[.:] ", ""),
+        (r"\bcriteria ([A-D]) and ([A-D])\b", r"criterion \1 and criterion \2"),
+        (r", once (?:called|known as|termed) [\w -]+,", ""),
+        (r"\bcarry equal weight, (one point each)", r"earn \1"),
+        (r", out of (?=[a-z])", ": "),
+        (r", since (?=(?:any |at least )?(?:two|three|four) of)", "; "),
+        (r"\babove the upper limit of normal \((\d[^()]*)\)", r"above \1"),
         (r"^[A-D]-\d (?=[A-Z])", ""),
         (r"\b(?:check|ask|note|see) whether (.*\d.*)", lambda found: "check for " + found[1].replace("whether ", "")),
         (r"(\d(?: \S+?)?),? down to(?: and including)? (?=\d)", r"\1 but at least "),

@@ -29,7 +29,8 @@ _KINDS = {
     r"most often|mostly|mainly|chiefly|notably|classically|these being|(?:the|both|each) \w+(?: \w+)? being|"
     r"for(?= (?:either|any|each|all) of these \w+s\b)|far from|ideally|preferably|often|especially|particularly)",
     "meaning": r"i\.e\.,?|(?<=[,(—] )that is(?: to say)?,?|(?<=\()that is,?|namely|meaning|in other words,?|"
-    r"be it|be that|an? \w+ that (?:means|covers|includes)|which (?:means|covers|comprises?)|in the form of|"
+    r"(?<=, )taken (?:here )?as|be it|be that|an? \w+ that (?:means|covers|includes)|"
+    r"which (?:means|covers|comprises?)|in the form of|"
     r"which (?:may|can) be(?! \w+ed)|(?<=[,—] )(?:(?:here |conventionally |which is )?defined (?:here )?(?:as|by)|"
     r"(?:as )?(?:shown|evidenced|indicated|demonstrated|manifested|judged) by)",
     "unless": r"unless|except(?: when| if| where| in| for)?|but not (?:if|when|in)",
@@ -39,7 +40,7 @@ _KINDS = {
     r"(?:always )?assuming(?: that)?|on the understanding that|"
     r"(?:but|and) only (?:if|when|where|once|after)|only after(?! exclu)",
     "if": r"(?:establish|confirm|verify|ensure) that|any time|in the event (?:of|that)|"
-    r"(?:^|(?<=ed )|(?<=ing ))should(?= the| an?)|"
+    r"(?:^|(?<=ed )|(?<=ing ))should(?= th(?:e|is)| an?)|"
     r"(?:only )?(?:(?:if|when),? and only (?:if|when),?|if|when(?:ever)?|where(?:ver)?|as soon as|"
     r"once(?![.,;]|$| (?:at|per|every|daily|only|in|or|and|more|again|an? (?:day|week|month|year))\b))",
     "plus": r"(?:(?:that|which|it) )?(?:is|are|(?<=[\d%] )(?:must|has to) be) "

@@ -17,7 +17,7 @@ _FILLER = frozenset(
 )
 _GRADED_TITLE = any_of(
     r"severity|grad(?:es?|ing)|stag(?:es|ing)|categor\w+|class(?:es|ification|ifying)?|phenotypes|bands?|"
-    r"(?<=: )(?:phases?|burden|extent|(?:sub)?type)$|strat\w+|groups|types|tiers|zones|degrees?|interpret\w+"
+    r"(?<=: )(?:phases?\b|(?:burden|extent|(?:sub)?type)$)|strat\w+|groups|types|tiers|zones|degrees?|interpret\w+"
 )
 
 _DEGREE = (
@@ -52,7 +52,8 @@ _READINGS: dict[Reading, re.Pattern[str]] = {
 }
 _READING_NOUN = any_of(r"results?|findings?|values?|signs?|limits|range|test|screen|only|too|here|zone|evidence")
 _DIAGNOSIS = any_of(
-    r"(?:^|(?<=has )|(?<=have )|(?<=carries )|(?<=does ))the same|diagnos(?:is|e|es|ed|tic)|classification|definition|"
+    r"(?:^(?=the same (?:applies|goes|holds|is true))|(?<=has )|(?<=have )|(?<=carries )|(?<=does ))the same|"
+    r"diagnos(?:is|e|es|ed|tic)|classification|definition|"
     r"criteri(?:a|on)|requirements?|th(?:e|is) (?:condition|syndrome|"
     r"disorder|label|term|name|"
     r"disease|pattern|rule|threshold|limit|cut-?off|triad)|qualif(?:y|ies)|eligible|positive|confirm(?:s|ed)|met|"
@@ -89,7 +90,7 @@ _ASIDE = any_of(
     r"discharg\w+|surgery|surgical|repair|intervention|prognos\w+|mortality|surviv\w+|outcomes?|deaths?|"
     r"risks?|predicts?|follow-up|repeat\w*|recheck\w*|monitor\w*|surveillance|resol\w+|recover\w+|remission|"
     r"control\w*|respon[ds]\w*|progress\w+|complicat\w+|emergency|common\w*|often|usual\w*|typical\w*|sometimes|"
-    r"rare\w*|frequent\w*|most|many|some|affects?|prevalen\w+|studies|(?:one|a|validation) study|trials?|series|"
+    r"rare\w*|frequent\w*|most|many|some|affects?|prevalen\w+|studies|(?:one|a|validation) study|trials?(?! of)|series|"
     r"cohorts?|was|were|(?<!have )(?<!has )had|"
     r"former\w*|previous\w*|older (?:\w+ )?(?:guid\w+|definitions?|criteria|texts?)|no longer|withdrawn|superseded|"
     r"historic\w+|used to|caus\w+|your|consider(?! (?:the|an?) (?:patient|person|child)|$)|suspect(?:ed)?|"
@@ -231,8 +232,8 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
         role = "reads" if reading and _only_reads(head, topic) else "other"
     is_firm = _DEFINES.search(plain) and not _OF_THE_PAST.search(plain) and role in ("names", "diagnoses")
     told = words_of(head[: find(head, "comment") or len(head)])
-    is_firm = is_firm or (is_denied and role == "diagnoses" and re.search(r"no longer (?:appl|hold|stand)", plain))
-    is_aside = topic.is_aside(told) and not is_firm and not (reading == "normal" and "range" in plain)
+    is_ended = role == "diagnoses" and re.search(r"no longer (?:appl|hold|stand)", plain)
+    is_aside = topic.is_aside(told) and not (is_firm or is_ended) and not (reading == "normal" and "range" in plain)
     return Verdict(
         role, is_denied, grades[0] if grades else None, reading, is_aside, share, bool(_OF_THE_PAST.search(told))
     )

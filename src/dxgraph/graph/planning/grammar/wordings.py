@@ -108,7 +108,8 @@ class Glossary:
             is_explained = (
                 at == 1 and tokens[0].word == "the" and words_of(tokens[at + len(run) :][:1]) in ("is", "equals")
             )
-            is_asked = is_asked and not re.search(r"\b(?:sample|specimen|blood|history|care)\b", words_of(run[:1]))
+            if re.fullmatch(r"sample|specimen|history|care|blood", words_of(run[:1])) and not is_measure:
+                continue  # "Take the sample"
             if run and (is_asked or is_measure or has_unit or is_explained):
                 likely.append((bool(is_asked) + bool(is_measure) + 2 * has_unit, text_of(run)))
         likely = [
