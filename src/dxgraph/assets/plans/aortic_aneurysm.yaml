@@ -3,6 +3,9 @@ condition: aortic aneurysm
 rule: abdominal_aorta_calibre >= 30 mm
 rule_citations:
 - source: aortic-aneurysm.md
+  quote: An abdominal aortic diameter of 30 mm or more is an aneurysm (European Society for Vascular Surgery, Wanhainen
+    2019).
+- source: aortic-aneurysm.md
   quote: abdominal_aorta_calibre >= 30 mm
 inputs:
 - name: abdominal_aorta_calibre

@@ -3,6 +3,10 @@ condition: cardiomegaly
 rule: ctr > 0.5
 rule_citations:
 - source: cardiomegaly.md
+  quote: 'The ratio is the greatest horizontal width of the heart over the greatest inner width of the chest. A cardiothoracic
+
+    ratio above 0.5 is cardiomegaly (Danzer 1919).'
+- source: cardiomegaly.md
   quote: ctr > 0.5
 steps:
 - object: chest

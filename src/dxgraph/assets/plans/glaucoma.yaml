@@ -3,6 +3,11 @@ condition: glaucoma
 rule: weighted_score or if_assessed(iop >= 24 mmHg) or if_assessed(fellow_vcdr) or if_assessed(fellow_classifier)
 rule_citations:
 - source: glaucoma.md
+  quote: 'The referral limit in this rule is that of NICE (NG81), and holds whatever the photograph shows. The fellow
+    eye is read
+
+    against the same limits as the first. Neither is needed for a verdict.'
+- source: glaucoma.md
   quote: weighted_score or if_assessed(iop >= 24 mmHg) or if_assessed(fellow_vcdr) or if_assessed(fellow_classifier)
 inputs:
 - name: ppa

@@ -3,6 +3,11 @@ condition: heart
 rule: weighted_score
 rule_citations:
 - source: heart.md
+  quote: 'The classes are those of the ESC''s heart failure guideline (2021). They describe the ventricle, and do not
+    diagnose heart
+
+    failure. Where the fraction is preserved, the class names the pattern of any other abnormal finding.'
+- source: heart.md
   quote: 'weighted_score
 
     class Reduced ejection fraction: lvef <= 40 %

@@ -3,6 +3,11 @@ condition: hepatic steatosis
 rule: liver_unenhanced_attenuation <= 40 HU or if_assessed(liver_minus_spleen_unenhanced_attenuation <= -10 HU)
 rule_citations:
 - source: hepatic-steatosis.md
+  quote: 'On unenhanced CT, the liver is steatotic if its attenuation is 40 HU or less, or is at least 10 HU below that
+    of the
+
+    spleen (Boyce 2010).'
+- source: hepatic-steatosis.md
   quote: liver_unenhanced_attenuation <= 40 HU or if_assessed(liver_minus_spleen_unenhanced_attenuation <= -10 HU)
 steps:
 - object: ct

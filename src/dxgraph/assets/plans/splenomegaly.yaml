@@ -3,6 +3,11 @@ condition: splenomegaly
 rule: spleen_craniocaudal_length > 130 mm or spleen_volume > 314.5 mL
 rule_citations:
 - source: splenomegaly.md
+  quote: 'The spleen is enlarged if its craniocaudal length is over 13 cm (Lugano classification, Cheson 2014) or its
+    volume is
+
+    over 314.5 mL (Prassopoulos 1997).'
+- source: splenomegaly.md
   quote: spleen_craniocaudal_length > 130 mm or spleen_volume > 314.5 mL
 steps:
 - object: ct

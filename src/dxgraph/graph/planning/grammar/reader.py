@@ -280,7 +280,7 @@ class _SourceReader:
                 if rule.strip():
                     found.rule, found.rule_citations = str(parse_rule(rule)), [*above, block]
                 found.classes += [
-                    PlanClass(name=name.strip(), rule=str(parse_rule(body)), citations=above)
+                    PlanClass(name=name.strip(), rule=str(parse_rule(body)), citations=[] if rule.strip() else above)
                     for name, body in zip(graded[::2], graded[1::2], strict=True)
                 ]
             except PlanError as error:
