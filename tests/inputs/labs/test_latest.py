@@ -80,6 +80,7 @@ LOW_COUNT_STANDS = {
     "today first": "Neutrophils 0.6 today (4.1 last week).",
     "baseline": "Neuts (baseline 4.1) now 0.6 x10^9/L",
     "a year": "2025-03-01: ANC 0.6.\nANC was 4.1 in 2019.",
+    "previous and current": "Test  Previous  Current  Units\nANC  4.1  0.6  x10^9/L\n",
     "amended": "Collected 2025-03-01\nANC 6.0 x10^9/L\nAMENDED REPORT\nANC 0.6 x10^9/L\n",
 }
 
@@ -99,13 +100,25 @@ def test_the_low_blood_count_stands(tmp_path, name):
         {"a": bundle(observation(4), observation(0.4, "2025-03-09", code="99999-9"))},
         {"a": "2025-03-01: ANC 4.0\n2025-03-09: Granulozyten 0.4 /nl"},
         {"a": "2025-03-01: ANC 4.0\n2025-03-09: ANC crashed precipitously to 0.4"},
-        {"a": "ANC    4.0    2.0    0.4"},
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_what_may_be_a_later_result_is_kept_as_a_rival(tmp_path, files):
     count = panel(tmp_path, **files)["neutrophils"]
     assert count.value == 4 and len(count.rivals) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ANC    4.0    2.0    0.4",
+        "Week 6\nANC 0.4\nWeek 2\nANC 4.0",
+        HEAD + "2025-03-01,ANC,4,10^9/L,,\n2025-03-09,ANC rerun,0.4,10^9/L,,\n",
+    ],
+)
+def test_values_that_nothing_puts_in_order_give_no_latest(tmp_path, text):
+    count = panel(tmp_path, a=text)["neutrophils"]
+    assert count.value is None and count.problem
 
 
 def test_a_familiar_test_or_an_older_one_is_no_rival(tmp_path):

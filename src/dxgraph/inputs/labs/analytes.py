@@ -15,13 +15,16 @@ Range = tuple[float | None, float | None]
 LOINC_CODE = re.compile(r"\d{1,6}-\d")
 # A name may carry these and still be the same test. Any other word makes it another.
 QUALIFIERS = (
-    r"serum|plasma|blood|whole|venous|arterial|total|tot|count|cnt|ct|levels?|absolute|abs|automated|auto|manual|estimated"
-    r"|fasting|random|in|or|by|of|calculated|pt|mdrd|ckd|epi|20[012]\d|equation|s|p|b|ser|plas|bld|concentration|segmented"
-    r"|cockcroft|gault|enzymatic|jaffe|idms|ifcc|citrated?|edta|optical|repeat|poct?"
+    r"serum|plasma|blood|whole|venous|arterial|total|tot|count|cnt|ct|levels?|absolute|abs|automated|auto|manual|"
+    r"estimated"
+    r"|fasting|random|in|or|by|of|calculated|pt|mdrd|ckd|epi|20[012]\d|equation|s|p|b|ser|plas|bld|concentration|"
+    r"segmented"
+    r"|cockcroft|gault|enzymatic|jaffe|idms|ifcc|citrated?|edta|optical|repeat|poct?|tube|sample"
     r"|high|sensitivity|hs|percent(?:age)?|100 leukocytes"
 )
 OTHER_SAMPLES = (
-    r"urin\w*|stool|f[ae]{1,2}c(?:al|es)|ascit\w+|paracentesis|pleur\w+|periton\w+|csf|cerebrospinal|synovial|fluid|marrow"
+    r"urin\w*|stool|f[ae]{1,2}c(?:al|es)|ascit\w+|paracentesis|pleur\w+|periton\w+|csf|cerebrospinal|synovial|"
+    r"fluid|marrow"
     r"|drain|dialysate|sputum|lavage|tissue|saliva"
 )
 _QUALIFIER = re.compile(rf"\b(?:{QUALIFIERS})\b|[\W_]")

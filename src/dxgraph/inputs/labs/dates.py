@@ -1,6 +1,7 @@
 """The dates of one file's results. Day and month are told apart by the whole file, never guessed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -18,7 +19,40 @@ DATE = re.compile(
     rf"|(?P<vague>\b{_MONTH} (?:19|20)\d\d\b|(?:(?<=\bin )|(?<=\())(?:19|20)\d\d\b(?! ?[/-]))",
     re.IGNORECASE,
 )
+_ASIDE = re.compile(
+    r"(?i)\b(?:previous\w*|prior|earlier|baseline|usual\w*|last (?:week|month|year|visit|cycle)|pre-?op\w*"
+    r"|pre-?treatment|historical|ago|yesterday|(?:at|on) (?:diagnosis|admission|presentation)|old|initial\w*|safe|"
+    r"may|note:"
+    r"|limits?|qc|control|expect\w*|hop\w+|(?:wife|husband|donor)\S*)(?!\w)"
+)
+_CURRENT = re.compile(
+    r"(?i)\b(?:current\w*|latest|today\S*|now|repeat\w*|most recent|new|this (?:morning|week|visit))\b"
+)
+SEVERAL_NUMBERS = "several values are given, and nothing says which is the latest"
 _TWO_WAYS = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d{2,4}\b")
+
+
+def recency(words: str) -> int:
+    """Return -1 for words that recall or suppose a result, 1 for those that call it the latest, and else 0."""
+    return -1 if _ASIDE.search(words) else bool(_CURRENT.search(words))
+
+
+def in_order(results: list[tuple[RawResult, str, int]], *, strict: bool = True) -> list[tuple[RawResult, str]]:
+    """Sort results, each with its written date, by their `recency`. Of one day's results the last counts.
+
+    If `strict`, a test has no latest value where its lines differ, and neither dates nor words put them in order.
+    """
+    ordered = sorted(results, key=lambda entry: entry[2])
+    undated = defaultdict(list)
+    for result, day, rank in ordered:
+        if strict and not day and result.status == "final" and result.value[:1].isdigit():
+            undated[result.test.lower(), result.unit, result.specimen].append((result, rank))
+    dated = [(result, day) for result, day, _ in ordered]
+    for entries in undated.values():
+        last, top = entries[-1]
+        if any(rank == top and other.quote != last.quote and other.value != last.value for other, rank in entries):
+            dated.append((replace(last, value=f"({last.value}, among others)", problem=SEVERAL_NUMBERS), ""))
+    return dated
 
 
 def with_dates(results: Iterable[tuple[RawResult, str]], *, strict: bool = True) -> list[RawResult]:

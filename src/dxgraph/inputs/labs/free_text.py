@@ -8,11 +8,12 @@ from dxgraph.inputs.labs.analytes import (
     OTHER_SAMPLES,
     QUALIFIERS,
     analyte_names,
+    analytes,
     is_another_test,
     other_sample_in,
     sample_kind,
 )
-from dxgraph.inputs.labs.dates import DATE, with_dates
+from dxgraph.inputs.labs.dates import DATE, SEVERAL_NUMBERS, in_order, recency, with_dates
 from dxgraph.inputs.labs.results import LabFile, RawResult, Status, status_in
 
 LONGEST_STATEMENT = 600
@@ -50,20 +51,24 @@ _LATER_VALUE = re.compile(
     rf"|recover\w+|improv\w+|up|down) to)\b)(?! *[,(]){_FILLER}{_VALUE.pattern}",
     re.IGNORECASE,
 )
-# After a unit, just two numbers are the limits of the range.
-_MORE_NUMBERS = re.compile(
-    rf"(?!(?<=[lL])[ \t|]+{_NUMBER}[ \t|]+{_NUMBER}[ \t|]*$)(?: ?\([^()]{{1,20}}\))?[ \t|,]*(?:and )?({_NUMBER})"
-    r"(?![\w-]|[.,]\d| ?[-–]| (?:day|week|month|year|hour|cycle|unit)s?\b)"
+# A further number that no word names, and that counts nothing else.
+_UNNAMED_NUMBER = re.compile(
+    r"(?:^[ \t|]*|(?:(?<=[\d|,;>→*])|\b(?:[HLN]{1,2}|to|and|but|then|is|are|of|at|about)|(?<=/[Ll]))[ \t|]+)"
+    rf"(?P<value>{_NUMBER})(?: ?(?P<unit>(?i:{_UNIT})))?"
+    r"(?=[ \t]*(?:$|[|,;>→(\[]|\.(?!\d))|[ \t]+(?:\d|[HLN]{1,2}\b|(?:at|in|on|after|and|by|(?P<new>today|now|this))\b))"
 )
+# What a result's other numbers may be: a remark in brackets, a range or a limit.
+_REMARK = re.compile(rf"\([^()]*\)|\[[^\[\]]*\]|(?:{_NUMBER} ?(?:-|–|to) ?|[<≤≥]=? ?|>=?){_NUMBER}")
+_LIMITS = re.compile(rf"[ \t|]*{_NUMBER}[ \t|]+(?P<high>\d+(?:\.\d+)?)[ \t|]*(?P<unit>(?i:{_UNIT}))?[ \t|]*$")
+_UNRELIABLE = re.compile(
+    r"(?i)(?<!no )(?<!not )\b(?:spurious\w*|arte?[i]?fact\w*|unreliable|false(?:ly)?|clumped|clotted)\b"
+)
+_CELL = re.compile(r" *[|\t][ |\t]*| {2,}| / ")
+_RESULT_COLUMN = re.compile(r"(?i)(?:observed ?)?(?:results?|values?)?")
 # "Transfuse if platelets <10" gives a limit, and no result.
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when|once|until|unless|should|provided|targets?|aim\w*|keep|threshold|requires?|needs?"
     r"|criteria)\b[^;]*$"
-)
-_ASIDE = re.compile(
-    r"(?i)\b(?:previous\w*|prior|earlier|baseline|usual\w*|last (?:week|month|year|visit|cycle)|pre-?op\w*"
-    r"|pre-?treatment|historical|safe|may|note:"
-    r"|limits?|qc|control|expect\w*|hop\w+|(?:wife|husband|donor)\S*)(?!\w)"
 )
 # "2 480" is one number where the space is a narrow one, or the only single space in a column.
 _SPACED_THOUSANDS = re.compile(
@@ -75,7 +80,7 @@ _SECOND_RESULT = re.compile(
 )
 _NOT_A_RESULT = re.compile(
     r"(?i)\b(?:was|from|previous\w*|prior|baseline|normal|range|ref\w*|limit|uln|lln|target|above|below|over|under"
-    r"|than)\b|[<>≤≥]|\d ?(?:[-–]|to )"
+    r"|than|compared|versus|vs|peak\w*|nadir)\b|[<≤≥]|>(?! (?:\d|$))|\d ?(?:[-–]|to )"
 )
 _BEFORE_NAME = re.compile(rf"(?P<value>{_NUMBER}) ?(?P<unit>{_UNIT}) (?:in|for|of) $", re.IGNORECASE)
 # A test of unknown name shows by its unit, which is per volume.
@@ -109,17 +114,23 @@ def read_free_text(text: str, *, narrative: bool = False) -> LabFile:
     A known test with a number that cannot be placed is returned too, with the words as its value. A
     `narrative`, such as a letter, quotes results of any age, so only a date beside them or in their heading counts.
     """
-    dated: list[tuple[RawResult, str]] = []
+    dated: list[tuple[RawResult, str, int]] = []
     when = specimen = ""
+    headings: list[str] = []
     status: Status = "final"
     columns: list[str] = []
-    is_under_aside = False
+    heading_recency = 0
     for statement in _statements(text):
         dates = [date for date in DATE.finditer(statement) if not _BIRTH.search(statement[: date.start()][-16:])]
         blanked = DATE.sub(lambda date: " " * len(date[0]), statement)
-        blanked = _SPACED_THOUSANDS.sub(",", blanked)
+        blanked = _SPACED_THOUSANDS.sub(",", re.sub(r"(?i)/cu[. ]mm", "/cumm ", blanked))
+        blanked = _current_cells(blanked, headings)
         found = sorted(_results(blanked, statement.strip()), key=lambda pair: pair[1])
         if not found:
+            cells = _CELL.split(blanked.strip(" |\t\r"))
+            if len(cells) > 1 and not analyte_names().search(blanked) and any(map(_is_current_column, cells)):
+                headings = cells
+                continue
             exact = [date[0] for date in dates if not date["vague"]]
             columns = exact if len(exact) > 1 else [] if exact else columns
             if len(exact) == 1 and (_NAMES_RESULTS.search(blanked) or (_NAMES_A_DAY.search(blanked) and not narrative)):
@@ -127,12 +138,12 @@ def read_free_text(text: str, *, narrative: bool = False) -> LabFile:
             elif narrative:
                 when = ""
             if _is_heading(blanked):
-                is_under_aside = bool(_ASIDE.search(blanked)) and not narrative
+                heading_recency = 0 if narrative else recency(blanked)
                 specimen = other_sample_in(blanked.strip(" #:*")) if _names_a_sample(blanked) else ""
                 status = "corrected" if status_in(blanked) == "corrected" else status
             continue
         if cumulative := _under_dates(found[0][0], blanked[found[0][1] :], columns):
-            dated += [(replace(result, specimen=result.specimen or specimen), day) for result, day in cumulative]
+            dated += [(replace(result, specimen=result.specimen or specimen), day, 0) for result, day in cumulative]
             continue
         leading = bool(dates) and dates[0].start() < found[0][1]
         for result, at in found:
@@ -144,13 +155,37 @@ def read_free_text(text: str, *, narrative: bool = False) -> LabFile:
             # In a printout, a word such as "withdrawn" on a result's line is about that result.
             own_status = status_in(blanked) if len(found) == 1 and "previous" not in blanked.lower() else "final"
             result = replace(result, status=status if own_status == "final" else own_status)
-            entry = (replace(result, specimen=result.specimen or specimen), own[0][0] if own else when)
-            # Of one day's results the last counts, so one that is only recalled or supposed goes first.
-            is_aside = is_under_aside or _ASIDE.search(re.split(r"[,;\d]", blanked[:at])[-1])
-            dated.insert(0 if is_aside else len(dated), entry)
+            said = re.split(r"[,;\d]", blanked[:at])[-1]
+            if len(found) == 1:
+                said += re.split(r"[,;(]|\b(?:from|was|than)\b", blanked[at:])[0]
+            result = replace(result, specimen=result.specimen or specimen)
+            dated.append((result, own[0][0] if own else when, recency(said) or heading_recency))
         if leading and not dates[-1]["vague"] and not narrative:
             when = dates[-1][0]
-    return LabFile(with_dates(dated, strict=not narrative), text)
+    return LabFile(with_dates(in_order(dated, strict=not narrative), strict=not narrative), text)
+
+
+def _is_current_column(heading: str) -> bool:
+    return recency(heading) > 0 or bool(heading and _RESULT_COLUMN.fullmatch(heading))
+
+
+def _current_cells(line: str, headings: list[str]) -> str:
+    """Reduce a table's row to its test, the cell under "Current" or "Result", and its unit, range and remarks."""
+    cells = _CELL.split(line.strip(" |\t\r"))
+    current = [index for index, heading in enumerate(headings) if _is_current_column(heading)]
+    # The column of the tests may have no heading.
+    is_shifted = headings and (recency(headings[0]) or current[0] == 0)
+    names = ["", *headings] if is_shifted else headings
+    if len(current) != 1 or len(cells) != len(names):
+        return line
+    result = current[0] + bool(is_shifted)
+    rest = [
+        cell
+        for index, (cell, name) in enumerate(zip(cells, names, strict=True))
+        if index not in (0, result) and recency(name) >= 0 and not re.fullmatch(_NUMBER, cell)
+    ]
+    value = cells[result] if re.search(r"\d", cells[result]) else ""
+    return "  ".join([cells[0], value, *rest]) if value else cells[0]
 
 
 def _under_dates(first: RawResult, line: str, columns: list[str]) -> list[tuple[RawResult, str]]:
@@ -192,7 +227,7 @@ def _results(statement: str, quote: str) -> Iterator[tuple[RawResult, int]]:
         if between not in ("(", "/") or match.lastgroup != mentions[-1].lastgroup:
             mentions.append(match)
     if "respectively" in statement and len(mentions) > 1:
-        yield from _in_order(statement, quote, mentions)
+        yield from _respectively(statement, quote, mentions)
         return
     for name, following in zip(mentions, [*mentions[1:], None], strict=False):
         if _CONDITION.search(statement, 0, name.start()) and re.search(
@@ -247,12 +282,38 @@ def _values_of(blank: RawResult, statement: str, name: re.Match[str], end: int) 
     while later := _LATER_VALUE.match(statement, position, end):
         result, at, position = _with_value(replace(blank, unit=result.unit), later), later.start("value"), later.end()
     yield result, at
-    # More numbers with no name may be later results, in columns whose dates cannot be matched here.
-    more, second = _MORE_NUMBERS.match(statement, position, end), _second_value(statement[position:end], result.unit)
-    if more and not (second and result.unit):
-        yield replace(blank, value=f"(also {more[1]})"), position + 1
-    elif second:
+    # The whole rest of the statement must be accounted for: another number may be the later result.
+    rest = statement[position:end]
+    if _are_limits(rest, str(name.lastgroup), result.unit):
+        return
+    second, more = _second_value(rest, result.unit), _unnamed_numbers(rest, result.unit)
+    if more and more[-1]["new"]:
+        yield replace(result, value=more[-1]["value"], unit=more[-1]["unit"] or result.unit), position + 1
+    elif second and ((not result.unit and len(more) < 2) or _SECOND_RESULT.search(rest[: second.start()])):
         yield _with_value(blank, second), position + 1
+    elif more or second:
+        other = second["value"] if second else more[-1]["value"]
+        yield replace(blank, value=f"({result.value} or {other})", problem=SEVERAL_NUMBERS), position + 1
+    elif doubt := _UNRELIABLE.search(rest):
+        yield replace(blank, value=f"({result.value}, {doubt[0]})", problem="it is said to be unreliable"), position + 1
+
+
+def _are_limits(rest: str, test: str, unit: str) -> bool:
+    """Tell whether a result is followed by just two numbers, of which the second is near the test's upper limit."""
+    limits, analyte = _LIMITS.match(rest), analytes()[test]
+    high = limits and analyte.to_standard(float(limits["high"]), unit or limits["unit"] or analyte.unit)
+    usual = analyte.usual_range(None)[1]
+    return bool(high and usual and usual / 1.4 < high < usual * 1.4)
+
+
+def _unnamed_numbers(rest: str, unit: str) -> list[re.Match[str]]:
+    """Find the numbers after a result that are no range, no limit, no earlier value and no other test's."""
+    rest = _REMARK.sub("|", rest)
+    return [
+        number
+        for number in _UNNAMED_NUMBER.finditer(rest)
+        if number["unit"] in (None, unit or number["unit"]) and not _NOT_A_RESULT.search(rest, 0, number.start("value"))
+    ]
 
 
 def _second_value(rest: str, unit: str) -> re.Match[str] | None:
@@ -265,7 +326,7 @@ def _second_value(rest: str, unit: str) -> re.Match[str] | None:
     return None
 
 
-def _in_order(statement: str, quote: str, mentions: list[re.Match[str]]) -> Iterator[tuple[RawResult, int]]:
+def _respectively(statement: str, quote: str, mentions: list[re.Match[str]]) -> Iterator[tuple[RawResult, int]]:
     """As in "A and B were 1 and 2, respectively". With an unknown test in the list, the order is not known."""
     rest = re.sub(r"^ ?\([^()]{1,14}\)", "", statement[mentions[-1].end() :]).partition("respectively")[0]
     values = [value for value in _VALUE.finditer(rest) if value["unit"] or value["value"][0] not in "<>≤≥"]

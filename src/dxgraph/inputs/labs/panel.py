@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from dxgraph.inputs.labs.analytes import analyte_names, analytes, is_another_test
+from dxgraph.inputs.labs.analytes import analyte_names, analytes, is_another_test, recognise
 from dxgraph.inputs.labs.dates import end_of
 from dxgraph.inputs.labs.results import Period
 from dxgraph.inputs.labs.values import LabValue, graded
@@ -62,6 +62,9 @@ def latest_values(values: Iterable[LabValue]) -> Panel:
         latest = latest_of(results)
         strangers = [value for value in unknown if _may_replace(value, latest)]
         panel[name] = replace(latest, rivals=(*latest.rivals, *strangers)) if strangers else latest
+        if newer := next((value for value in strangers if _is_a_later_variant(value, latest)), None):
+            problem = f"{newer.label} is later, and may be the same test"
+            panel[name] = replace(newer, name=name, value=None, flag=None, problem=problem, rivals=(latest,))
     share, white, count = (panel.get(name) for name in ("neutrophils_percent", "white_cells", "neutrophils"))
     if share and white and (counted := _neutrophil_count(share, white)):
         if not count or is_before(count, counted):
@@ -113,6 +116,12 @@ def _may_replace(unknown: LabValue, latest: LabValue) -> bool:
         return latest.name in named
     same_panel = (unknown.source, unknown.taken) == (latest.source, latest.taken)
     return not same_panel and not unknown.retold
+
+
+def _is_a_later_variant(unknown: LabValue, latest: LabValue) -> bool:
+    """True of "Optical platelets" on a later day, in a unit that platelets can have."""
+    is_named = analyte_names().search(unknown.label) and not recognise(unknown.label) and is_before(latest, unknown)
+    return bool(is_named) and analytes()[str(latest.name)].to_standard(1, unknown.unit) is not None
 
 
 def _neutrophil_count(share: LabValue, white: LabValue) -> LabValue | None:

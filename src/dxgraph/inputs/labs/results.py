@@ -41,6 +41,7 @@ class RawResult:
     taken: datetime | None = None
     period: Period | None = None
     status: Status = "final"
+    problem: str | None = None  # why it cannot be told which number is the result
 
 
 @dataclass

@@ -9,7 +9,7 @@ from pathlib import Path
 from dxgraph.inputs.faults import Unreadable, one_line
 from dxgraph.inputs.formats import ZIP
 from dxgraph.inputs.labs.analytes import analyte_names, is_another_test, other_sample_in, recognise
-from dxgraph.inputs.labs.dates import DATE, parse_date, with_dates
+from dxgraph.inputs.labs.dates import DATE, in_order, parse_date, recency, with_dates
 from dxgraph.inputs.labs.results import SEVERAL_PATIENTS, LabFile, RawResult, sex_in, status_in
 from dxgraph.inputs.tables import Row, read_table
 from dxgraph.inputs.text import read_text
@@ -23,7 +23,11 @@ _COLUMNS = {
         ),
         "name": r"name|description",
         "number": r"value_?num|(numeric|num)_(value|result)|(value|result)_(num|numeric)",
-        "value": r"(test_|lab_|observed_|measured_)?(value|result|measurement|level|reading)s?(_?value)?",
+        "value": (
+            r"(test_|lab_|observed_|measured_|current_|latest_)?(value|result|measurement|level|reading)s?(_?value)?"
+            r"|current|latest|observed"
+        ),
+        "repeat": r"(repeat|rerun|corrected)(_(value|result))?",
         "unit": r"(value_?|result_?)?(uom|units?)(_of_measure)?",
         "low": r"((ref|reference|normal)_?)?(range_)?(low|lower|min)(_limit)?|lln",
         "high": r"((ref|reference|normal)_?)?(range_)?(high|upper|max)(_limit)?|uln",
@@ -72,7 +76,7 @@ def read_tabular(path: Path) -> LabFile:
     tests = [test for test in tests if any(re.match(r"[<>≤≥ .,]*\d", row.cells.get(test, "")) for row in rows)]
     table = [(row, {role: row.cells.get(heading, "") for role, heading in columns.items()}) for row in rows]
     if "test" in columns and (days or columns.keys() & {"value", "number"}):
-        dated = list(_long_results(table, days, lines))
+        dated = in_order(list(_long_results(table, days, lines)))
     elif len(tests) > 1 or (tests and columns.keys() & {"date", "collected"}):
         dated = [result for row, cells in table for result in _wide_results(row, cells, columns, lines)]
     else:
@@ -134,7 +138,9 @@ def _when(cells: Cells) -> str:
     return f"{day} {time}".strip() if day else ""
 
 
-def _long_results(table: list[tuple[Row, Cells]], days: list[str], lines: list[str]) -> Iterator[Dated]:
+def _long_results(
+    table: list[tuple[Row, Cells]], days: list[str], lines: list[str]
+) -> Iterator[tuple[RawResult, str, int]]:
     """A row with a name and nothing else heads a section, and may give its date or specimen."""
     when = specimen = ""
     for row, cells in table:
@@ -150,14 +156,15 @@ def _long_results(table: list[tuple[Row, Cells]], days: list[str], lines: list[s
         specimen = result.specimen or ("" if own and cells.keys() & {"specimen", "panel"} else specimen)
         result = replace(result, specimen=specimen)
         if not days:
-            yield result, when
+            yield result, when, recency(" ".join(cell for cell in filled if len(cell.split()) < 3))
         yield from (
-            (replace(result, value=row.cells[day]), day.replace("_", "/")) for day in days if row.cells.get(day)
+            (replace(result, value=row.cells[day]), day.replace("_", "/"), 0) for day in days if row.cells.get(day)
         )
 
 
 def _result(cells: Cells, quote: str) -> RawResult:
     low, high, text = cells.get("low"), cells.get("high"), cells.get("value", "")
+    text = cells["repeat"] if re.match(r"[<>]?\d", cells.get("repeat", "")) else text
     limits = f"{low} to {high}" if low and high else f"<{high}" if high else f">{low}" if low else ""
     return RawResult(
         test=cells.get("test", ""),

@@ -120,7 +120,7 @@ def _as_written(raw: RawResult, source: str, analyte: Analyte | None, is_share: 
     written = "" if raw.status == "cancelled" or _PENDING.search(raw.value) else f"{raw.value} {raw.unit}".strip()
     return LabValue(
         name, label, written, source, raw.quote, raw.taken, flag=_FLAGS.get(raw.flag.lower()), period=raw.period,
-        status=raw.status, other_sample=other_sample,
+        status=raw.status, other_sample=other_sample, problem=raw.problem if analyte else None,
     )  # fmt: skip
 
 
