@@ -8,9 +8,9 @@ layers:
   - {words: 'sub-? ?seros\w+|serosal (?:adipose|fat)', is: [T3, T3, T3]}
   - words: '(?:peri|para|meso)-? ?(?:o?esophageal|gastric|col\w+|rectal|ca?ecal|sigmoid\w*|intestinal|muscular|visceral)(?! (?:\w+ )?(?:lymph|node|margin))|mesorectum|mesocolon|(?:adipose|fatty|fibro-?adipose|soft) tissues?(?! lymph)|adiposae|fat|mesentery|adventitia\w*'
     is: [T3, T3, T3]
-  - {words: 'seros(?:al?|ae|ous)|(?<!retro)peritone(?:um|al (?:surface|reflection))', is: [T4a, T4a, T4a]}
+  - {words: 'seros(?:al?|ae|ous)|(?<!retro)peritone(?:um|al (?:surface|reflection))|mesothelial surface', is: [T4a, T4a, T4a]}
   - {words: 'muscularis mucosae?|lamina propria|(?:second|2nd) (?:\w+ )?layers?|layer 2', is: [T1a, T1a, Tis], through: [T1b, T1b, T1]}
-  - words: 'mus?cular(?:is)?(?: propriae?| externa| layers?| coat| wall)?|(?:proper )?muscle (?:layers?|coat|wall)|(?<=into )muscle|(?<=the )muscle$|proper muscle|(?:fourth|4th) (?:\w+ )?layer|layers? (?:1 to |1-)?4|mp'
+  - words: 'mus?cular(?:is)?(?: propriae?| externa| layers?| coat| wall)?|(?:proper )?muscle (?:layers?|coat|wall)|(?<=into )muscle|(?<=the )muscle$|proper muscle|(?:fourth|4th) (?:\w+ )?layer|first four layers|layers? (?:1 to |1-)?4|mp'
     is: [T2, T2, T2]
     through: [T3, T3, T3]
   - {words: 'sub-? ?mucosa(?:l(?! tumou?r| elevation| lesion| mass| gland))?|(?:third|3rd) (?:\w+ )?layer|layers? (?:1 to |1-)?3|sm[123]?', is: [T1b, T1b, T1]}
@@ -28,11 +28,13 @@ signs:
   - {words: 'sub-?mucosal(?:ly)? invasive', is: [T1b, T1b, T1]}
   - {words: '(?:extra|trans)-?serosal (?:invasion|extension|spread|infiltration)|serosal exposure', is: [null, T4a, T4a]}
   - {words: 'transmural(?:ly)? (?:invasi|infiltrat|extensi|tumou?r)\w*|extramural (?:tumou?r )?(?:spread|extension|invasion|depth)', is: [T3, T3, T3]}
+  - {words: 'perforat\w+ through the tumou?r', is: [null, null, T4a]}
   - {words: 'loss of all (?:\w+ ){0,2}layers', is: [T3, T3, T3]}
   - {words: '(?:trache|bronch|aort)o-?o?esophageal fistula', is: [T4b, null, null]}
   - {words: 'malignant (?:colo|recto|gastro)-?(?:vesical|vaginal|colic) fistula', is: [null, T4b, T4b]}
   - {words: 'extent(?: of invasion)?\W{1,3}(?:adjacent|other)\W{1,2}(?:structures|organs)', is: [T4, T4, T4b]}
 imaging_signs:
+  - {words: 'pseudopod\w*', is: [T3, T3, T3]}
   - {words: '(?:irregular\w*|nodular\w*) (?:\w+ ){0,3}(?:seros\w+|serous)(?: surface)?', is: [null, T4a, T4a]}
   - {words: 'fat(?:ty)? (?:tissue )?stranding|stranding (?:of|in) the (?:\w+ ){0,2}fat', is: [T3, T3, null]}
 
@@ -46,9 +48,14 @@ organs:
   - {words: '(?:greater|lesser) omentum', is: [null, T3, null]}
   - {words: '(?:transverse )?colon|splenic flexure', is: [null, T4b, null]}
   - {words: 'small (?:bowel|intestine)|jejun(?:um|al)|(?<!terminal )ile(?:um|al)|retroperitoneum', is: [null, T4b, T4b]}
-  - words: 'bladder|prostat\w+|seminal vesicles?|uter(?:us|ine)|cervix|vagina\w*|ovar(?:y|ies)|ureters?|sacrum|levators?|external (?:anal )?sphincter|pelvic (?:side ?)?wall|duoden(?:um|al)|stomach|obturator internus|presacral fascia|sacral (?:bone|body|cortex)|(?:ilio)?psoas|puborectalis|piriformis|coccyx|urethra'
+  - words: 'bladder|prostat\w+|seminal vesicles?|uter(?:us|ine)|myometrium|fallopian tubes?|iliacus|cervix|vagina\w*|ovar(?:y|ies)|ureters?|sacrum|levators?|external (?:anal )?sphincter|pelvic (?:side ?)?wall|duoden(?:um|al)|stomach|obturator internus|presacral fascia|sacral (?:bone|body|cortex)|(?:ilio)?psoas|puborectalis|piriformis|coccyx|urethra'
     is: [null, null, T4b]
   - {words: '(?:adjacent|neighbou?ring|surrounding|other) (?:organs?|structures?)', is: [T4, T4b, T4b]}
+
+# What a tumour may invade without that telling its depth. Anything else that is in no list above leaves T open.
+no_depth: >-
+  <gut> | \w*mucos\w+ | walls? | lumen | layers? | stroma\w* | epitheli\w+ | stalk | polyp | head | neck | base | margins? | \w*vascular | vessels? | veins? | venous | lymph\w* | nodes? | \w*neural | nerves? |
+  fascia | mrf | crm | sphincter\w* | intersphincteric | anal | anus | dentate | valve | appendi\w+ | ile(?:um|al) | duoden\w+ | junction | z-line | circumference | body | fundus | anastomo\w+ | tissues? | oment\w+ | ligament
 
 # Nodes are often enlarged at these stations for harmless reasons, so size alone does not make them metastases.
 often_reactive: 'mediastin\w+|hilar|inguinal|axill\w+|cervical|mesenteric|porta hepatis|periportal'

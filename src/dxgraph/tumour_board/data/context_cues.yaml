@@ -51,8 +51,8 @@ certainty:
     words: >-
       (?:(?:<be>|has|have|could|can) )?(?:not|never|no longer) (?:been |be )?(?:\w+ly )?(?:<seen>(?! (?:in|on) the (?:field|scan))|involved|invaded|infiltrated|breached|reached|penetrated|enlarged|swollen|suspicious|suspected|affected|thickened|a feature|expressed|amplified|mutated|lost|increased|avid|met) |
       <be> (?:all |both |also |otherwise |\w+ly )?(?:absent|negative|free|intact|preserved|maintained|spared|uninvolved|unremarkable|(?:within )?normal|clear|ruled out|excluded|smooth|clean|unaffected|denied|tumou?r-free) |
-      (?:(?: ?[:?|=]| -|\.{2,}) ?|\()(?:no|none|nil|n|0|absent|negative|free|uninvolved|clear|normal|intact|preserved|unremarkable|denied|denies|never)(?: (?:<seen>|known|evidence|definite|suspicious|enlarged))?(?=$|[,;)|]| [(|-]| for\b| of\b| on\b| in\b| by\b) |
-      (?: ?[:?|=]| -) ?not (?:<seen>|involved) | (?<=\w)-(?:negative|free|na[iï]ve) | na[iï]ve | \(-\) | (?<=\w)-(?=$|[,;]) |
+      (?:(?: ?[:?|=]| -|\.{2,}) ?|\()(?:no|none|nil|n|0|false|undetectable|absent|negative|free|uninvolved|clear|normal|intact|preserved|unremarkable|denied|denies|never)(?: (?:<seen>|known|evidence|definite|suspicious|enlarged))?(?=$|[,;)|]| [(|-]| for\b| of\b| on\b| in\b| by\b) |
+      (?: ?[:?|=]| -) ?not (?:<seen>|involved) | (?:<be> |measures |of |: )0(?:\.0)? ?mm(?=$|[,;)]) | (?<=\w)-(?:negative|free|na[iï]ve) | na[iï]ve | \(-\) | (?<=\w)-(?=$|[,;]) |
       (?:absent|negative|free|intact|uninvolved|unremarkable|preserved|spared|ruled out|excluded|denied|clear|normal|none|nil)(?=$|[,;)]| \(| and\b| on\b| at\b| by\b) |
       (?:,|and|but) (?:\w+ ){0,3}(?:found|see|seen|saw|identified|detected|shows?|showed|is|are|was|were) none | (?:,|and) (?:none|neither) (?:of (?:which|them|these) )?(?:was|were|is|are|has been) <seen> | (?:has|have) been (?:ruled out|excluded)
   - sets: unlikely
@@ -105,7 +105,7 @@ certainty:
   - sets: conditional
     direction: forward
     words: >-
-      if | unless | whether | in (?:the )?(?:case|event) of | should (?:there|the|this|it|he|she|they|\w+ (?:be|show|confirm|prove|develop)) | would | were it |
+      if | unless | whether | in (?:the )?(?:case|event) of | should (?:there|the|this|it|he|she|they|\w+ (?:be|show|confirm|prove|develop)) | would | were it | ^(?:had|were) (?:there|the|it)(?!.*\?) | when(?= [\w-]+ (?:positive|mutant|wild)) | (?:licensed|approved|reserved|only) (?:for|in)(?= .*(?:disease|tumou?rs|cancers)) | \w+mab (?:requires|needs) |
       provided that | assuming | (?:patients|cases|tumou?rs|cancers|individuals|those|people|carriers) (?:with|who|that|whose|harbou?ring|showing|lacking) |
       in general | by definition | defined as | denotes | risks? (?:of|for|includ\w+) | (?:warned|counsell?ed|advised|informed) (?:\w+ )?(?:about|of|on|regarding) | to (?:prevent|avoid) | (?:leaflet|booklet|website|internet|poster)\b[^:]{0,20}(?:says|said|states|reads):? | (?:trials?|study|protocol) (?:for|in) (?=metastatic|advanced) | (?:worried|anxious|concerned|asked|asks|asking) (?:about|that|if) | (?:fear|afraid|chance) of |
       (?:side[ -]effects|toxicities) (?:\w+ )?(?:discussed|explained|includ\w+) |
@@ -122,6 +122,8 @@ certainty:
     direction: forward
     words: >-
       (?:original|initial|first|preliminary|provisional|previous|earlier) report(?: \w+)? (?:stated|said|gave|read|of|described|recorded) | (?:triage|working|admission|admitting|initial|presumptive|provisional|referral|referring|submitted|outside|pre-?op\w*) (?:diagnosis|impression)(?: on \w+| was| of)?:? | contrary to | (?:reported|diagnosed|staged|read|signed out) (?:elsewhere|externally|outside|locally|previously|originally) as | told (?:\w+ ){0,3}that | (?:inclusion|exclusion|eligibility) criteria:? | replac(?:es|ing) (?=(?:the )?(?:previous|earlier|original|above|y?[cp][tnm])) | (?:referring|outside|external|earlier|previous|prior|initial|baseline) (?:\w+ )?(?:ct|mri|scan|eus|hospital|report|letter|team)(?:'s)? (?:had )?(?:suggested|said|called|staged|gave|stage of|suspected|queried) | supersed(?:es|ing) |
+      (?:referral|request|referrer|gp|surgeon|(?:outside|external|referring) \w+)(?: letter| form)? (?:states|stated|says|said|mentions|reads|felt|thought|believed) | according to the (?:referr\w+|outside|external|request|previous|earlier) |
+      referred as | (?:s?he|patient|family) (?:believes|thinks|fears|feared|imagines|assumes|is convinced|has (?:read|heard)) | was reported as showing |
       (?:wrongly|incorrectly|erroneously|mistakenly) \w+ | (?:called|labell?ed|misread as|mistaken for|mis-?(?:reported|diagnosed|interpreted) as) | (?:amended|changed|revised|corrected|(?:up|down)(?:staged|graded)) from |
       (?:initially|previously|originally|first|formerly|erroneously|incorrectly|wrongly) (?:\w+ )?(?:thought|suspected|felt|considered|(?:reported|described|read|interpreted|staged|diagnosed|recorded|stated|given|scored) as)
   - sets: conditional
@@ -129,7 +131,7 @@ certainty:
     words: >-
       <be> defined (?:as|by) | are (?:classified|designated|categori[sz]ed) as | occurs? in | <be> (?:all |both |\w+ly )?(?:sought|looked for|searched for) | (?:tumou?rs|cancers|patients|cases) (?:are|respond|may|have|do|benefit) | (?:is|are) (?:found|seen|present) in (?:about |approximately |up to )?[\d-]+ ?% of (?!(?:the )?(?:tumou?r |neoplastic )?(?:cells|nuclei)) |
       (?:predicts?|confers?) (?:\w+ )?(?:resistance|response|benefit|sensitivity|lack) | (?:<be> )?(?:\w+ )?(?:in error|erroneous|incorrect|withdrawn|retracted|a (?:typo\w*|\w+ error)) | would | requires(?= at least) |
-      should (?:read|have (?:been|read)) | (?:is|was|has been) (?:now |therefore )?(?:amended|changed|revised|corrected|replaced|superseded|(?:up|down)(?:staged|graded))
+      should (?:read|have (?:been|read)) | (?:is|was|has been) (?:now |therefore )?(?:amended|changed|revised|corrected|replaced(?! by (?:\w+ )?(?:<growth>|metasta))|superseded|(?:up|down)(?:staged|graded))
   # What was looked for. A result that follows in the same clause outranks it.
   - sets: sought
     direction: forward

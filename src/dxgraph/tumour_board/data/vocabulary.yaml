@@ -12,6 +12,7 @@ reports: >-
 relative: >-
   (?:grand)?(?:mother|father|parents?|son|daughter)s? | mum | mom | dad | brothers? | sisters?(?! mary) | siblings? | twin |
   aunts? | uncles? | cousins? | niece | nephew | wife | husband | spouse | partner | friend | neighbou?r | carer |
+  colleague(?= (?:died|ha[sd]|who|with)) | (?:another|different) patient(?= (?:who|with|ha[sd])\b) | (?<=the )(?:next|adjacent|neighbouring) bed |
   relatives | (?:a|degree|one|no) relative | family members?
 tested: >-
   performed | tested | done | available | assessed | evaluated | examined | analy[sz]ed | sent | checked | imaged |
@@ -25,8 +26,8 @@ growth: >-
 oesophagus: >-
   o?esophag(?:us|eal|ectomy|ogastrectomy) | barrett'?s? | escc | ivor[ -]lewis | gullet
 stomach: >-
-  stomach | gastr(?:ic|ectomy)(?! (?:arter|vein|node|lymph))(?<!left gastric)(?<!right gastric) | antr(?:um|al) |
-  (?:antro-?|pre-?)?pylor(?:us|ic) | cardia | ventriculi | incisura | angulus | corpus(?! (?:uteri|lute|call)) | fundus(?! of the (?:gall|uter)) | (?:greater|lesser) curv(?:e|ature)(?! (?:lymph|node)) | borrmann | linitis
+  stomach | gastr(?:ic|ectomy)(?! (?:arter|vein|node|lymph))(?<!left gastric)(?<!right gastric) | (?<!maxillary )(?<!mastoid )antr(?:um|al) |
+  (?:antro-?|pre-?)?pylor(?:us|ic) | cardia | ventriculi | incisura | angulus | (?<!uterine )corpus(?! (?:uteri|lute|call)) | (?<!bladder )(?<!uterine )fundus(?! of the (?:gall|uter)) | (?:greater|lesser) curv(?:e|ature)(?! (?:lymph|node)) | borrmann | linitis
 colon: >-
   colon(?:ic)? | (?:hemi-?)?colectomy | (?:ileo-?)?ca?ec(?:um|al) | sigmoid(?:ectomy)? | (?:hepatic|splenic) flexure | (?:transverse|ascending|descending)(?=:|$) |
   large (?:bowel|intestine)

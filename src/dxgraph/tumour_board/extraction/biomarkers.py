@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from dxgraph.tumour_board.extraction.claims import DESCRIBED, PROBABLE, Claim
-from dxgraph.tumour_board.extraction.context import Mention, find_mentions
+from dxgraph.tumour_board.extraction.context import Mention, find_mentions, first_asserted
+from dxgraph.tumour_board.extraction.plain_wording import has_plain_answer
 from dxgraph.tumour_board.extraction.sections import Sentence
 from dxgraph.tumour_board.tables import phrases
 
@@ -61,6 +62,8 @@ _MUTATION = (
     r"mutant | mutated | mut | missense | substitution | "
     rf"(?:mutations?|variants?|alterations?)(?! (?:analys|test|status|screen|panel|stud|assay)) | {_VARIANT}"
 )
+_ABNORMALITY = f"{_MUTATION} | loss | deficiency | amplification | over-?expression | msi[ -]?h(?:igh)? | high"
+_RAS_HOTSPOT = r"(?:g1[23]|q61|a146)[a-z]"
 _ISH = r"[fcsd]{0,2}ish | in[ -]situ hybridi\w+"
 
 
@@ -86,9 +89,15 @@ class _Result:
         found = (
             word
             for word in found
-            if not re.match(r"(?: mutation)? (?:analys[ie]s|test\w*|assay|screen\w*)\b", word.after)
+            if not re.match(r"(?: mutation)? (?:analys[ie]s|test\w*|assay|screen\w*|controls?)\b", word.after)
         )
-        return [word for word in found if word.is_current and (word.is_negated or word.certainty == "affirmed")]
+        return [word for word in found if word.is_current and (word.is_negated or self._is_affirmed(word))]
+
+    def _is_affirmed(self, word: Mention) -> bool:
+        """In "KRAS mutation: cancelled" the mutation is only asked about."""
+        question = word.sentence.words.partition(": ")[0]
+        is_asked = self.subject.end <= len(question) and phrases(_ABNORMALITY).fullmatch(word.text)
+        return word.certainty == "affirmed" and (not is_asked or has_plain_answer(word))
 
     def says(self, yes: str, no: str) -> bool | None:
         """Tell which of two opposite kinds of word it holds. A denied word counts for the other kind."""
@@ -121,6 +130,8 @@ def read_biomarkers(sentences: list[Sentence]) -> list[Claim]:
             result for result in results if not result.markers & _GENES or phrases(_OWN_RESULT).search(result.words)
         ]
     her2, genes = list(_her2(results, sentences)), list(_genes(results))
+    if first_asserted(_RAS_HOTSPOT, unnamed):  # it belongs to no gene that was read
+        genes = [claim for claim in genes if (claim.name, claim.value) != ("ras", "wild-type")]
     return [*her2, *genes, *_mismatch_repair(results), *_pd_l1(sentences), *_claudin(results)]
 
 
@@ -229,6 +240,10 @@ def _staining(result: _Result) -> str | None:
     is_focal = share and int(share[2]) - bool(share[1]) < FEWEST_HER2_PERCENT
     if "2" in scores or "equivocal" in before_ish or ("3" in scores and (is_focal or len(scores) > 1)):
         return "equivocal"
+    if "3" in scores and re.search(
+        r"cytoplasm\w* only|only cytoplasm|(?:scored|regarded|considered|therefore) (?:as )?negative", before_ish
+    ):
+        return None
     if scores:
         return "positive" if "3" in scores else "negative"
     if before_ish != result.words:
@@ -304,6 +319,8 @@ def _gene_status(result: _Result, gene: str) -> str | None:
     affirmed = [word for word in mutations if not word.is_negated]
     # In "V600E: wild-type" and "V600E mutation analysis: negative" the variant only names the test.
     answer = re.search(r"(?:: ?| is | was )(?:negative|not detected|no mutation|0(?![\d.]))", result.words)
+    if is_wild and not answer and any(word.start > wild[0].start and re.search(r"\d", word.text) for word in affirmed):
+        return None
     if wild and not is_wild:
         return "mutant" if re.search(r"\bnot wild", result.words) else None
     if affirmed and not is_wild and not answer and result.subject.certainty in ("affirmed", "denied"):

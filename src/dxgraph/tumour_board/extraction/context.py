@@ -45,6 +45,7 @@ _FARTHEST_AFTERTHOUGHT = 150
 _NO_SUBJECT = re.compile(
     r"(?:[,;]|\b(?:but|and|however,?|although|though)) (?:(?:this|these|they|it|that|which|subsequently|later|then) )*$"
 )
+_IN_QUOTES = re.compile(r':? ["“][^"”]*')
 _CONJUNCTION = re.compile(r"\b(?:or|nor|and)\b|/")
 _REFERS_BACK = re.compile(r"(?:it|this|these|they|that|both|which)\b(?! (?:patient|study|scan|specimen|biopsy|report))")
 _INTERPRETS = re.compile(
@@ -232,7 +233,7 @@ class Mention:
         between = words[cue.end : self.start]
         if between.count(")") > between.count("("):
             return False
-        if cue.sets == "conditional":
+        if cue.sets == "conditional" or (cue.sets == "retracted" and _IN_QUOTES.fullmatch(between)):
             return True
         if cue.sets == "retracted" and re.search(r"\w.* (?:to|with|is|are|now)\b", between):
             return False
@@ -248,7 +249,12 @@ class Mention:
             return None
         words = self.sentence.words
         between = re.sub(r"\([^()]*\)", "", words[cue.end : self.start])
-        if "," not in between or cue.sets in ("conditional", "sought") or (between.startswith(":") and not result):
+        if (
+            "," not in between
+            or _IN_QUOTES.fullmatch(between)
+            or cue.sets in ("conditional", "sought")
+            or (between.startswith(":") and not result)
+        ):
             return cue.sets
         rest = words[cue.end + words[cue.end : self.start].rindex(",") : self._clause[1]]
         is_affirmed = result and result.sets == "affirmed"

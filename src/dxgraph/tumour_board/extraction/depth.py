@@ -7,11 +7,18 @@ from typing import Literal
 
 from dxgraph.tumour_board.extraction.claims import PROBABLE, SUGGESTED, Claim
 from dxgraph.tumour_board.extraction.context import CONFIDENCE, Certainty, Mention, find_mentions
-from dxgraph.tumour_board.extraction.plain_wording import has_plain_lead, has_plain_predicate
+from dxgraph.tumour_board.extraction.plain_wording import (
+    has_plain_answer,
+    has_plain_lead,
+    has_plain_predicate,
+    is_plain_object,
+)
 from dxgraph.tumour_board.extraction.sections import Sentence
 from dxgraph.tumour_board.staging.tnm import Site, level, main_category, scheme, severity
 from dxgraph.tumour_board.tables import phrases, table
 
+# `unread` is a structure that is named in words which neither put the tumour in it nor keep it out.
+Reading = Certainty | Literal["unread"]
 _SCHEMES = ("oesophagus", "stomach", "colorectum")
 _INVADES = (
     r"inva[ds]\w+|infiltrat(?!es? in\b)\w+|penetrat\w+|perforat(?:es|ing|ed through)|erosion of|erod\w+|breach\w*"
@@ -29,8 +36,9 @@ _REACHES = re.compile(
     r"|(?<=[,:] )(?:into|through))\b"
 )
 _DIRECTLY = re.compile(
-    rf"\b(?!invasive)(?:{_INVADES}|direct\w* (?:exten[ds]|spread)\w*"
-    r"|(?:extend|extension|grow|erod|break|broke)\w* (?:\w+ |in continuity )?(?:\d+ ?[cm]m )?(?:into|through))\b"
+    rf"\b(?!invasive)(?:{_INVADES}|direct\w* (?:contiguous )?(?:exten[ds]|spread)\w*"
+    r"|(?:extend|extension|grow|erod|break|broke)\w* (?:\w+ |in (?:direct )?continuity |at \d+ o'clock )?"
+    r"(?:\d+ ?[cm]m )?(?:into|through)|replac(?:es|ing)(?= the))\b"
 )
 _NAMED_AFTER = re.compile(
     r"(?: (?:layer|fat|tissue|surface|wall))*(?: (?:invasion|infiltration|involvement|penetration|extension|breach"
@@ -56,9 +64,12 @@ _ONLY_NEARBY = re.compile(
     r"\b(?:level|planes?|between|aris\w+|origin\w*|beneath|under|over|next to|beside|anterior|posterior|opposite"
     r"|\d ?[cm]m"
     r"|lesions?|nodules?|biops\w+|\w+ectomy|resect\w+|ct|mri|pet|adhe\w+|attached|stuck|touch\w*|tether\w+|fibrosis"
-    r"|stranding)\b"
+    r"|stranding|desmoplas\w+)\b"
 )
 _THROUGH = re.compile(r"\b(?:through|beyond|outside|past|breach\w*|transgress\w*) (?:\w+ ){0,2}$")
+_ASKS_OF_DEPTH = re.compile(r"(?:invasion|involvement|spread|extension|breach|infiltration|depth)\b")
+_ONWARD = re.compile(r"\b(?:through|beyond|outside|breach(?:es|ing)) it\b")
+_TARGET = re.compile(r"\b(?:invades|invading|infiltrates|infiltrating)(?: into)? the [\w-]+")
 _NOT_THROUGH = re.compile(r",? but (?:does )?not (?:\w+ )?(?:through|beyond),?(?= (?:the )?muscul)")
 # Nearness, a landmark, or a new statement between the verb and the structure.
 _DETACHED = re.compile(
@@ -73,7 +84,7 @@ _OTHER_KIND = re.compile(
     r"(?:vascular|venous|lymphatic|neural|inflammatory|lymphocytic|capsular|fatty|extranodal|nodal|metastatic"
     r"|inflammation|diverticul\w+|abscess|fibrosis|granulomas?|keratin|emboli|thromb\w+|mucin|necrosis|reaction"
     r"|scarring|(?:misplaced"
-    r"|benign) glands|ulcer"
+    r"|displaced|dysplastic|benign) glands|ulcer"
     r"|\bln|\bnodes?) (?:\w+ )?$"
 )
 # On imaging, much else involves and infiltrates. The nearest of these before the verb is its subject.
@@ -85,7 +96,7 @@ _SUBJECT = re.compile(
     r"|endometrio\w+|o?edema)\b"
 )
 _UNKNOWN_SUBJECT = re.compile(
-    r"\w(?:osis|oma|cyst|cele|plasia|ulum|ula|ions?|ulcer|stent|fluid|catheter) (?:\w+ly |is |which )?$"
+    r"(?:osis|oma|cyst|cele|plasia|ulum|ula|ions?|ulcer|stent|fluid|catheter) (?:\w+ly |is |which )?$"
 )
 _NAKED_EYE = re.compile(
     r"\b(?:gross(?:ly)?|surgeon|intra-?operative\w*|sectioning|cut (?:surface|section)s?|macroscopic\w*)\b"
@@ -101,6 +112,8 @@ def read_depths(sentences: Iterable[Sentence], site: Site | None, *, imaging: bo
     firm: list[Claim] = []
     doubts: list[Claim] = []
     unread: list[Claim] = []
+    spared: set[str] = set()
+    invaded: list[tuple[str, Claim]] = []
     for sentence in sentences:
         # What the microscope shows outranks the look of the specimen.
         is_microscopy = sentence.heading.startswith("micro")
@@ -110,11 +123,18 @@ def read_depths(sentences: Iterable[Sentence], site: Site | None, *, imaging: bo
         for category, mention, certainty in _depths(sentence, site, imaging):
             if certainty == "unread" and mention.is_current and not is_rough:
                 unread.append(mention.claim("t", category, PROBABLE))
+            if category == "T4b" and certainty == "denied" and mention.is_current:
+                spared.add(mention.text)
             if not mention.is_current or certainty not in ("affirmed", "probable", "possible", "indeterminate"):
                 continue
             claim = mention.claim("t", category, SUGGESTED if is_rough else CONFIDENCE.get(certainty, SUGGESTED))
             is_open = certainty == "indeterminate" or (category == "T4b" and certainty != "affirmed")
             (doubts if is_open else firm).append(claim)
+            invaded.append((mention.text, claim))
+    # An organ that one sentence calls invaded and another does not is in doubt.
+    for claim in (claim for organ, claim in invaded if imaging and organ in spared and claim in firm):
+        firm.remove(claim)
+        doubts.append(replace(claim, confidence=PROBABLE))
     sure = [claim for claim in firm if claim.confidence > SUGGESTED] or firm
     if not imaging:  # a pathologist's plain word outranks what was suspected
         sure = [claim for claim in sure if claim.confidence > PROBABLE] or sure
@@ -139,9 +159,7 @@ def _for_site(categories: list[str | None] | None, site: Site | None) -> str | N
     return shared.pop() if len(shared) == 1 else None
 
 
-def _depths(
-    sentence: Sentence, site: Site | None, imaging: bool
-) -> Iterator[tuple[str, Mention, Certainty | Literal["unread"]]]:
+def _depths(sentence: Sentence, site: Site | None, imaging: bool) -> Iterator[tuple[str, Mention, Reading]]:
     sentence = replace(sentence, words=_NOT_THROUGH.sub("", sentence.words))
     anatomy = table("anatomy_of_spread")
     taken: set[int] = set()
@@ -150,7 +168,7 @@ def _depths(
             if sign.start not in taken and (category := _for_site(rule["is"], site)):
                 taken.add(sign.start)
                 if not imaging or _is_of_the_tumour(sentence.words[: sign.start]):
-                    yield category, sign, sign.certainty
+                    yield category, sign, _as_answered(sign, sign.certainty)
     for kind in ("layers", "organs"):
         for rule in anatomy[kind]:
             for structure in find_mentions(rule["words"], [sentence]):
@@ -160,21 +178,46 @@ def _depths(
                 through = rule.get("through") if _THROUGH.search(structure.before[-40:]) else None
                 category = _for_site(through or rule.get("is"), site)
                 if category and (certainty := _invasion(structure, is_organ=kind == "organs", imaging=imaging)):
-                    yield category, structure, certainty
-                elif category and sentence.section != "gross" and _is_unaccounted(structure):
+                    yield category, structure, _as_answered(structure, certainty)
+                    if rule.get("through") and (onward := _ONWARD.search(sentence.words, structure.end)):
+                        beyond = Mention(sentence, *onward.span())
+                        yield _for_site(rule["through"], site) or category, beyond, beyond.certainty
+                elif (
+                    category
+                    and sentence.section != "gross"
+                    and _is_unaccounted(structure, imaging and kind == "layers")
+                ):
                     yield category, structure, "unread"
+    for target in find_mentions(_TARGET, [sentence] if sentence.section != "gross" else []):
+        is_known = not taken.isdisjoint(range(target.start, target.end + 30)) or phrases(anatomy["no_depth"]).search(
+            target.text + target.after[:30]
+        )
+        if not is_known and target.certainty == "affirmed" and _is_of_the_tumour(target.before):
+            yield "T4", target, "unread"
 
 
-def _invasion(structure: Mention, *, is_organ: bool, imaging: bool) -> Certainty | None:
+def _as_answered(structure: Mention, certainty: Reading) -> Reading:
+    """A form's question, as in "Serosal involvement: ...", asserts nothing unless its answer is known to."""
+    question, _, answer = structure.sentence.words.partition(": ")
+    asks = answer and structure.end <= len(question) and _ASKS_OF_DEPTH.search(question)
+    return "unread" if asks and certainty == "affirmed" and not has_plain_answer(structure) else certainty
+
+
+def _invasion(structure: Mention, *, is_organ: bool, imaging: bool) -> Reading | None:
     """Tell how surely the tumour has reached a structure. None if the sentence does not speak of that."""
     sentence, words = structure.sentence, structure.sentence.words
     if re.match(r" planes?\b", structure.after):
         return None
+    if is_organ and re.match(r" (?:is|are) (?:not (?:invaded|involved)|uninvolved|free$|spared)", structure.after):
+        return "denied"
     verb, reach = (_DIRECTLY, 70) if is_organ else (_REACHES, 110)
     if _is_reached(structure, reach, verb, strict=imaging or is_organ):
         verbs = list(verb.finditer(words, structure.start - len(structure.before), structure.start))
         if is_organ and verbs and Mention(sentence, *verbs[-1].span()).is_negated:
             return "denied"  # whatever list follows a denied verb
+        path = words[verbs[-1].end() : structure.start] if verbs and not _NAMED_AFTER.match(structure.after) else ""
+        if structure.certainty in ("affirmed", "probable") and not is_plain_object(path):
+            return "unread"
         is_hedged = is_organ and structure.certainty == "affirmed" and not _is_plain_invasion(structure)
         return "probable" if is_hedged else structure.certainty
     is_answer = _DEPTH_LABEL.search(sentence.previous) and len(words.split()) <= 5 and structure.start < 12
@@ -185,7 +228,9 @@ def _invasion(structure: Mention, *, is_organ: bool, imaging: bool) -> Certainty
         is_answer
         or is_ticked
         or re.match(
-            r"(?:\)? \w+)?, which (?:it|the tumou?r) (?:invades|infiltrates|penetrates)", words[structure.end :]
+            r"(?:\)? \w+)?, which (?:(?:it|the tumou?r) (?:invades|infiltrates|penetrates)"
+            r"|is (?:\w+ed and )?(?:invaded|infiltrated) by (?:the )?tumou?r)",
+            words[structure.end :],
         )
     ):
         return structure.certainty
@@ -208,13 +253,14 @@ def _is_plain_invasion(organ: Mention) -> bool:
     lead = organ.before[: verbs[-1].start()] if verbs else organ.before
     if verbs and not re.search(r"(?:ion|ment)\b", verbs[-1][0]):
         return not re.search(r"\b(?<!seen )(?<!appears )(?<!found )(?<!shown )(?:to|before|from|of) $", lead)
-    return has_plain_lead(lead) and (bool(_NAMED_AFTER.match(organ.after)) or has_plain_predicate(organ))
+    named = _NAMED_AFTER.match(organ.after)
+    return has_plain_lead(lead) and has_plain_predicate(replace(organ, end=organ.end + (named.end() if named else 0)))
 
 
-def _is_unaccounted(structure: Mention) -> bool:
+def _is_unaccounted(structure: Mention, is_scanned_layer: bool) -> bool:
     """Tell whether a structure is named with the tumour in words that neither put the tumour in it nor keep it out."""
     clause = structure.before + structure.text + structure.after
-    tumour = phrases(r"tumou?r | \w*carcinoma | cancer | mass | malignant cells | ^it").search(clause)
+    tumour = phrases(r"tumou?r | \w*carcinoma | cancer | mass | growth | malignant cells | ^it").search(clause)
     if any(
         word.is_negated
         for word in find_mentions("tumou?r | \\w*carcinoma", [structure.sentence])
@@ -222,7 +268,12 @@ def _is_unaccounted(structure: Mention) -> bool:
     ):
         return False
     is_placed = _DETACHED.search(clause) or _ONLY_NEARBY.search(clause) or _OTHER_KIND.search(structure.before)
-    return bool(tumour) and structure.certainty == "affirmed" and not is_placed and _is_of_the_tumour(structure.before)
+    is_named = tumour or (
+        is_scanned_layer and re.search(r"\b(?:in|into|through) (?:the )?$", structure.before) and "vessel" not in clause
+    )
+    return (
+        bool(is_named) and structure.certainty == "affirmed" and not is_placed and _is_of_the_tumour(structure.before)
+    )
 
 
 def _is_reached(structure: Mention, reach: int, verb: re.Pattern[str], *, strict: bool) -> bool:
@@ -255,7 +306,7 @@ def _has_another_subject(before: str, verb: str) -> bool:
         r"|that|not)\b|:",
         before,
     )
-    return bool(is_finite) and 0 < len(before.split()) <= 3 and not is_tumour
+    return bool(is_finite) and 0 < len(before.split()) <= 6 and not is_tumour
 
 
 def _is_of_the_tumour(before: str, *, invades: bool = False) -> bool:

@@ -35,7 +35,8 @@ _SO_MANY = rf"(?<![\d/.])(?<!\d-)\b({COUNT}|single\b){_BRACKETED}"
 _POSITIVES = re.compile(
     "|".join(
         (
-            rf"(?:{_NODES})\b[^\n]{{0,25}}[,;] (?:and )?({COUNT}) (?:of (?:which|them|these) )?(?:{_SHOW} )?"
+            rf"(?:{_NODES})\b[^\n]{{0,25}}[,;] (?:and |only |just )?({COUNT}) (?:of (?:which|them|"
+            rf"these) )?(?:{_SHOW} )?"
             rf"(?:{_INVOLVED}|tumou?r(?! dep|-))",
             rf"(?:{_NODES})\b[^\n]{{0,30}}\n({COUNT}) (?:of (?:them|these) )?{_SHOW} (?:{_INVOLVED}|\w*carcinoma)",
             rf"(?:{_NODES})\b[^\n]{{0,30}}\ball but ({COUNT}) (?:is|are|were) (?:free|negative|clear|benign|reactive)",
@@ -57,6 +58,7 @@ _POSITIVES = re.compile(
 _SECOND_OF_A_FRACTION = re.compile(r"\b(?:of|from|among) (?:the )?$|\d in $")
 _TUMOUR_IN_NODES = r"\w*metasta\w+ | tumou?r | \w*carcinoma | malignan\w+ | neoplas\w+ | positive | involve\w+"
 _HARMLESS = r"negative | (?:\w+-)?free | uninvolved | benign | reactiv[ea] | histiocytosis"
+_ALSO_TUMOUR = rf"{_INVOLVED} | cancer | signet | deposits? | affected | infiltrat\w+ | inva[ds]\w+ | disease"
 # None of these makes a node positive.
 _NO_METASTASIS = re.compile(
     r"isolated tumou?r cells|\bitcs?\b|acellular mucin|lymphoma|leuka?emia|granulom|treatment effect only"
@@ -88,7 +90,10 @@ class _Text:
 def read_node_tallies(sentences: list[Sentence]) -> list[Tally]:
     """Find the tallies that add up to the whole specimen, with each node in just one of them."""
     text = _Text(sentences)
-    parts = _without_repeats([part for part in _fractions(text) if _is_real(part)][:MOST_TALLIES], text.words)
+    fractions = [part for part in _fractions(text) if _is_real(part)][:MOST_TALLIES]
+    if any(map(_counts_something_else, fractions)):
+        return []
+    parts = _without_repeats(fractions, text.words)
     counted = [
         text.tally(count_value(next(filter(None, match.groups())).replace("single", "one")), None, match)
         for match in _POSITIVES.finditer(text.words)
@@ -124,11 +129,20 @@ def read_node_tallies(sentences: list[Sentence]) -> list[Tally]:
 
 def _is_real(tally: Tally) -> bool:
     mention = tally.mention
-    near = mention.before[-60:] + mention.after[:60]
+    near = mention.before[-60:] + mention.after[:90]
     is_sought = mention.certainty == "conditional" or (
         tally.positive and _NO_METASTASIS.search(near) and not re.search(r"metastatic|carcinoma", near)
     )
-    return mention.subject == "patient" and not is_sought
+    return mention.subject == "patient" and not is_sought and not re.match(r"previous|prior", mention.before)
+
+
+def _counts_something_else(tally: Tally) -> bool:
+    """Tell whether a verb says something of the nodes that is not known to be tumour, as "contain pigment" does."""
+    said = re.match(rf" (?:(?!and)\w+ ){{0,3}}{_SHOW} (.+)", tally.mention.after)
+    told = tally.mention.before.rpartition(",")[2] + (said[1] if said else "")
+    return bool(tally.positive and said) and not phrases(f"{_TUMOUR_IN_NODES} | {_HARMLESS} | {_ALSO_TUMOUR}").search(
+        told
+    )
 
 
 def _uncounted(sentences: list[Sentence]) -> Iterator[Tally]:
@@ -146,14 +160,19 @@ def _uncounted(sentences: list[Sentence]) -> Iterator[Tally]:
                 else r"\W{1,3}(?:(?:is|are|with|shows?|contains?) )?"
             )
             is_spread = re.match(r"metasta|positive|involved", word.text) and re.fullmatch(joins, link)
+            is_held = word.start > node.start and re.fullmatch(
+                rf" (?:\w+ )?(?:{_SHOW}|holds?|is replaced by) (?:\w+ )?", link
+            )
             if (
-                is_spread
+                (is_spread or (is_held and word.text.endswith("carcinoma")))
                 and word.certainty == "affirmed"
                 and not re.search(r"number|\d|:$", word.after[:12] + node.before[-12:])
             ):
                 yield Tally(None, None, word)
         harmless = [word for word in find_mentions(_HARMLESS, [node.sentence]) if node.start - 30 <= word.start < end]
-        has_exception = phrases("<exception> | other | remaining | most").search(node.sentence.words)
+        has_exception = phrases("<exception> | other | remaining | most | apical | sentinel").search(
+            node.sentence.words
+        )
         later = [word for word in near if word.start > node.end and not re.match(r"[ -]free", word.after)]
         if (
             (any(word.is_negated for word in near) or harmless)
@@ -180,11 +199,13 @@ def _fractions(text: _Text) -> Iterator[Tally]:
             continue
         if _OTHER_FRACTION.search(before[-14:]) or not _NODE_WORD.search(f"{before} {after}"):
             continue
-        if re.search(r"(?:examined|total) ?/ ?(?:positive|involved)\W{1,4}$", before):
+        if re.search(r"(?:examined|total) ?/ ?(?:nodes )?(?:positive|involved)\W{1,4}$", before):
             positive, examined = examined, positive
         if positive <= examined <= MOST_NODES and examined:
             # "12 of 14 nodes are negative" counts the clear ones.
-            clear = re.match(r"\)? (?:(?!and|with)\w+ ){0,4}(?:negative|free|uninvolved|benign|reactive|no\b)", after)
+            clear = re.match(
+                r"\)? (?:(?!and|with)\w+ ){0,4}(?:negative|free|clear|spared|uninvolved|benign|reactive|no\b)", after
+            )
             clear = clear or re.search(r"(?:negative|benign|reactive|uninvolved) (?:lymph )?nodes: $", before)
             counts_clear = (
                 clear

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dxgraph.tumour_board.extraction.claims import DESCRIBED, PROBABLE, Claim
 from dxgraph.tumour_board.extraction.context import (
@@ -15,7 +15,7 @@ from dxgraph.tumour_board.extraction.context import (
     with_remarks,
     words_within,
 )
-from dxgraph.tumour_board.extraction.plain_wording import has_stray_denial
+from dxgraph.tumour_board.extraction.plain_wording import has_stray_denial, is_plain_denial
 from dxgraph.tumour_board.extraction.prose import COUNT, count_value
 from dxgraph.tumour_board.extraction.sections import Sentence
 from dxgraph.tumour_board.staging.tnm import NODE_POSITIVE, Site, main_category, n_for_count, scheme
@@ -38,7 +38,10 @@ _THE_REST = re.compile(
     r"\b(?:other(?! organ| site)|further|additional|new|non-?regional|root of|extra-?mesorectal|elsewhere)\b"
 )
 _HEDGE = r"indeterminate | equivocal | borderline | uncertain | unclear | questionable"
-_SIZE = re.compile(r"(?<![\d.])(\d{1,3}(?:\.\d)?)[ -]?(mm|cm)\b")
+# Not a distance, and not the tumour's own size.
+_SIZE = re.compile(
+    r"(?<![\d.])(?<!within )(\d{1,3}(?:\.\d)?)[ -]?(mm|cm)\b(?! (?:from|away|above|below|tumou?r|mass|lesion|primary))"
+)
 _STATION = re.compile(
     r"\b(?:(?:peri|para)(?!-? ?aortic|tone|caval)-?\w{4,}|meso\w+|curv\w+|(?:left|right) gastric|co?eliac|subcarinal"
     r"|obturator"
@@ -71,15 +74,29 @@ _OUTSIDE_THE_PHRASE = re.compile(
 _COUNTED = re.compile(rf"(?<![\w-])(?:({COUNT})(?!-)|single\b|solitary\b|(pair|couple)\b)")
 _UNCOUNTED = re.compile(r"\b(?:multiple|several|many|numerous|few|some)\b")
 _COUNT_AFTER = re.compile(
-    rf"^[^,:]{{0,30}}?: (?:at least |about |approximately )?({COUNT})(?![ -]?(?:mm|cm|\.\d|x))|\bn ?= ?({COUNT})"
+    rf"^[^,:]{{0,30}}?(?:[:?]| \||\.{{3}}) (?:at least |about |approximately |y(?:es)? \()?({COUNT})(?![ -]?(?:mm|"
+    rf"cm|\.\d|x))|\bn ?= ?({COUNT})"
     rf"|\bnumbering ({COUNT})|\b({COUNT}) in "
     r"(?:total|all|number)"
     rf"|\ba total of ({COUNT})|^ \(({COUNT})\)|^ x ?({COUNT})"
 )
+# As in "nodes: two subcarinal, one coeliac and one left gastric".
+_LISTED = re.compile(
+    rf"[:,](?:(?:,| and|, and)? {COUNT}(?: (?:left|right|at|in|the|along))* {_STATION.pattern}\w*(?: axis)?){{2,8}}"
+)
 # Nodes that are listed one by one, each with its size in brackets.
 _MEASURED = re.compile(r"\((?:#|no\b|station)[^()]{0,30}\d ?[cm]m\)")
-_SOME_OF_THEM = re.compile(rf"\b(?:({COUNT}) of (?:which|these|them)|(?:of which|of these,?|only) ({COUNT}))")
+_SOME_OF_THEM = re.compile(
+    rf"\b(?:({COUNT}) of (?:which|these|them)|(?:of which|of these,?|only|(?:and|but|just|,)(?= \w+ (?:is|are|has|"
+    rf"have|looks?|meets?)\b)) ({COUNT}))"
+)
 _ANY_COUNT = re.compile(rf"(?<![\w/-])(another(?! {COUNT})|{COUNT})(?![/-]| o'clock| ?%)")
+# A sentence that counts more nodes without naming them.
+_MORE_OF_THEM = re.compile(
+    rf"(?:there (?:is|are) )?(?:(?:an? )?(?:further|another|additional) {COUNT}|{COUNT} (?:more|further|"
+    rf"others?))(?!.*\bnode)"
+)
+_CAUSE = re.compile(r"\b(?:(?:due|attribut\w+|secondary|ascribed) to|explained by|(?:have|has) gone).*")
 _ADDS = re.compile(r"\b(?:further|additional\w*|also|another|in addition)\b")
 
 
@@ -101,13 +118,26 @@ def read_nodes(sentences: list[Sentence], site: Site | None) -> list[Claim]:
     involved = [item for item in found if isinstance(item, _Involved)]
     claims = [item for item in found if isinstance(item, Claim) and item.name != "n"]
     clear = [item for item in found if isinstance(item, Claim) and item.name == "n"]
+    if involved and any(
+        _MORE_OF_THEM.match(sentence.words) and NODE.search(sentence.previous) for sentence in sentences
+    ):
+        involved = [replace(nodes, count=None) for nodes in involved]
     if involved:
         return [*_category(involved, site), *claims]
     if site and scheme(site) == "colorectum" and (deposits := first_asserted(_DEPOSITS, sentences)):
         return [deposits.claim("n", "N1c"), *claims]
-    if clear and not any(claim.name == "n_doubt" for claim in claims):
+    if clear and not any(claim.name == "n_doubt" for claim in claims) and not any(map(_may_be_a_node, sentences)):
         return [max(clear, key=lambda claim: claim.confidence), *claims]
     return claims
+
+
+def _may_be_a_node(sentence: Sentence) -> bool:
+    """Tell whether a sentence has a deposit in no organ, or something malignant at a station, and names no node."""
+    organs = " | ".join(table("anatomy_of_spread")["distant_organs"].values())
+    sign = _MALIGNANT if "station" in sentence.words else "deposits?"
+    return not (NODE.search(sentence.words) or phrases(organs).search(sentence.words)) and bool(
+        first_asserted(sign, [sentence])
+    )
 
 
 def _category(involved: list[_Involved], site: Site | None) -> list[Claim]:
@@ -134,6 +164,7 @@ def _category(involved: list[_Involved], site: Site | None) -> list[Claim]:
     sentences = {nodes.words for nodes in best if not _SOME_OF_THEM.search(nodes.words)}
     numbers = [word for words in sentences for word in _ANY_COUNT.findall(_NOT_A_COUNT.sub("", words))]
     most = sum(1 if word == "another" else count_value(word) for word in numbers)
+    most = total if most == 2 * total and len(numbers) > 2 else most  # a total and its parts
     is_short = total < most < MOST_COUNTED and main_category(n_for_count(most, site)) != main_category(
         n_for_count(total, site)
     )
@@ -228,7 +259,7 @@ def _mentions(sentence: Sentence, remark: Sentence | None, site: Site | None) ->
 def _verdict(node: Mention, own: str, remark: Sentence | None, end: int) -> Certainty | None:
     """Tell how surely some nodes are involved. `unlikely` stands for nodes that are seen and explained as harmless."""
     if node.certainty not in ("affirmed", "probable"):
-        return node.certainty
+        return None if node.is_negated and not is_plain_denial(node) else node.certainty
     sentence = node.sentence
     start = node.start - len(node.before)
     if end < len(sentence.words):  # the words just before the next nodes describe those
@@ -241,6 +272,8 @@ def _verdict(node: Mention, own: str, remark: Sentence | None, end: int) -> Cert
         return "possible"
     if is_explained_as_harmless(said):
         return "unlikely"
+    if (cause := _CAUSE.search(node.after)) and not phrases("<growth> | metasta\\w+ | spread").search(cause[0]):
+        return "possible"
     # In "the nodes are small, and none is suspicious", the sign has a certainty of its own.
     signs = [
         sign.certainty if sign.start >= node.end or sign.is_negated else node.certainty
@@ -262,6 +295,8 @@ def _largest_mm(words: str) -> float:
 
 def _count(before: str, mention: str, after: str) -> int | None:
     """Count the nodes in "three perigastric and two coeliac nodes", "nodes (n = 5)" or "a 12 mm node"."""
+    if listed := _LISTED.fullmatch(re.sub(r" ?\([^()]*\)", "", after)):
+        return sum(map(count_value, re.findall(rf"\b{COUNT}", listed[0])))
     if stated := _COUNT_AFTER.search(_NOT_A_COUNT.sub("", after)):
         return count_value(next(filter(None, stated.groups())))
     phrase = _OUTSIDE_THE_PHRASE.split(_NOT_A_COUNT.sub("", re.sub("at least|a total of", "", before)))[-1]

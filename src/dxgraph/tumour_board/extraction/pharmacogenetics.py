@@ -29,7 +29,8 @@ _COMPLETE = (
 )
 _NO_ENZYME = (
     r"no (?:functional|functioning|residual|detectable|measurable) (?:dpd(?! (?:defici|variant))|enzyme) | "
-    r"no dpd (?:enzyme )?activity | lacks (?:the )?dpd | "
+    r"no (?:dpd|measurable dihydropyrimidine dehydrogenase) (?:enzyme )?activity | lacks (?:the )?dpd | "
+    r"(?<=with )two (?:no|non)[ -]?function\w* alleles | "
     r"(?:absent|undetectable) dpd | "
     r"(?:dpd|enzyme) (?:activity )?(?:is |was )?(?:absent|undetectable)(?<!deficiency absent)"
 )

@@ -2,7 +2,8 @@
 
 The context engine knows the usual ways to deny or doubt something, and takes the rest as affirmed. That is too
 trusting for a metastasis, an invaded organ or a cancer: "splenosis simulating metastases" has no such cue. Here the
-test is the other way round, so that wording which nobody foresaw leaves the finding open.
+test is the other way round, so that wording which nobody foresaw leaves the finding open. The same holds for a denial:
+"no comment can be made on the nodes" has a cue, and clears nothing.
 """
 
 import re
@@ -16,13 +17,73 @@ _STRAY_DENIAL = re.compile(
     r"(?: (?:is |was |were |are )?(?:any|there|seen|found|present|identified|evident))?\)?(?:$|[,;])"
     r"|^(?: disease)?[ ,/|\[(]+(?:yes[ /\[(]+)?(?:no|n|x|-|0|absent|false)[\])]*(?:$| ?/)"
 )
-_PREDICATE = re.compile(r" (?:is|are|was|were|has|have|had)(?: (?:been|now|again|also|still|then|all|both|\w+ly))* ")
+_PREDICATE = re.compile(
+    r" (?:is|are|was|were|has|have|had)(?: (?:been|now|again|also|still|then|all|both|(?!likely)\w+ly))* "
+)
+_DENIAL = re.compile(r"\b(?:no|not|never|neither|without)\b|n't\b")
+_LINK = re.compile(r"\b[\w-]+ (?:of|for|on|about|regarding|to|that|is|are|was|were|can|could)\b")
+_DENIED_PREDICATE = re.compile(
+    r" (?:(?:could not|can ?not) |(?:is|are|was|were|has|have|had|can|could)(?: (?:be|been|not|now|yet|all|both|"
+    r"\w+ly))* )"
+)
+# A preposition of place, or whatever takes "the" as its object.
+_STEP = re.compile(
+    r"\b(?:(?:at|over)(?! \d)|around|round|under|against|beside|alongside|part ?(?:way|ly)|in front|[cm]m \w+ of|"
+    r"(?:[a-z]+)(?= the\b))\b"
+)
+_QUESTION = re.compile(r"(?: [\w()/-]+){0,4}?(?::| -) (?P<answer>.*)")
+_OWNER = re.compile(
+    r"\b(?:his|her|their|an?|another|the|one)(?P<owner>(?: [a-z'-]+){1,6}?) (?:who )?(?:ha[sd]|died (?:of|from))\b"
+    r"(?! (?:been|\w+ed|\w+wn|spread)\b)|\bs?he (?!is|was|remains)\w+ an? (?:patient|lady|woman|man|person) with\b"
+)
 _ENDS_THE_SUBJECT = re.compile(r"[,:(]| (?:which|that|who|with|and|\w+ing) ")
 
 
 def is_plain(mention: Mention) -> bool:
     """Tell whether the words that lead up to a noun, and those that are said of it, are known to assert it."""
-    return has_plain_lead(mention.before) and has_plain_predicate(mention) and not has_stray_denial(mention)
+    is_asserted = has_plain_lead(mention.before) and has_plain_predicate(mention) and not has_stray_denial(mention)
+    return is_asserted and not _has_unknown_owner(mention)
+
+
+def is_plain_denial(mention: Mention) -> bool:
+    """Tell whether a denial is of the thing itself, and not of a test, a remark or a treatment that concerns it."""
+    wording = table("plain_wording")
+    denials = list(_DENIAL.finditer(mention.before))
+    scope = re.sub(r"\([^()]*\)", "", mention.before[denials[-1].end() :]) if denials else ""
+    if (
+        denials
+        and denials[-1][0] in ("not", "n't", "never")
+        and not phrases(wording["after_not"]).match(f"{scope}x"[1:])
+    ):
+        return False
+    supposed = denials and re.fullmatch(r"(.*\w) there \w+ ", mention.before[: denials[-1].start()])
+    if supposed and not phrases(wording["before_there"]).search(supposed[1]):
+        return False
+    if any(not phrases(wording["links"]).match(scope, link.start()) for link in _LINK.finditer(scope)):
+        return False
+    subject = _ENDS_THE_SUBJECT.split(f"{mention.after} ")[0] + " "
+    verb = _DENIED_PREDICATE.search(subject)
+    is_unknown = verb and not phrases(wording["denied_predicates"]).match(mention.after, verb.end())
+    return not is_unknown and not phrases(wording["not_findings"]).match(mention.after, 1)
+
+
+def is_plain_object(path: str) -> bool:
+    """Tell whether the words between a verb and a noun lead straight to it, with no other verb or place."""
+    wording = table("plain_wording")
+    path = re.sub(r"\([^()]*\) ?", "", path)
+    return all(phrases(wording["paths"]).fullmatch(step[0].removesuffix(" the")) for step in _STEP.finditer(path))
+
+
+def has_plain_answer(mention: Mention) -> bool:
+    """Tell whether a mention is in no form's question, as in "KRAS mutation: ...", or the answer is known to affirm."""
+    question = _QUESTION.match(mention.sentence.words, mention.end)
+    return not question or bool(phrases(table("plain_wording")["answers"]).match(question["answer"]))
+
+
+def _has_unknown_owner(mention: Mention) -> bool:
+    """Tell whether someone has it who is not known to be the patient, as in "his lodger has cancer"."""
+    owner = _OWNER.search(mention.before)
+    return owner is not None and not phrases(table("plain_wording")["owners"]).search(owner["owner"] or "")
 
 
 def has_stray_denial(mention: Mention) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from dxgraph.core.board import Role
 from dxgraph.tumour_board.extraction.biomarkers import read_biomarkers
@@ -18,7 +18,7 @@ from dxgraph.tumour_board.extraction.samples import ANYWHERE, organs_in
 from dxgraph.tumour_board.extraction.sections import MAIN_SECTIONS, Sentence
 from dxgraph.tumour_board.extraction.sites import read_tumour, without_other_primaries
 from dxgraph.tumour_board.extraction.spread import read_spread, unread_spread, weigh_hedges
-from dxgraph.tumour_board.extraction.stated import Stated, highest_stated, stated_categories
+from dxgraph.tumour_board.extraction.stated import Stated, highest_stated, is_revised, stated_categories
 from dxgraph.tumour_board.staging.tnm import NODE_POSITIVE, Site, level, main_category, n_for_count, scheme
 from dxgraph.tumour_board.tables import phrases
 
@@ -59,7 +59,21 @@ _CORRECTION = (
     r"should (?:have )?read | erratum | in error | incorrect | wrong | disregard | withdrawn | void | disagree | "
     r"(?:i|we) accept | in fact"
 )
+_DIRECT_LOOK = (
+    r"\w+oscopy | laparotomy | operation | surgery | theatre | eua | ebus | fn[ab]c? | biops\w+ | sampl\w+ | cytology"
+)
+_NARROW_STUDY = (
+    r"(?:(?:ct|mri?|of|the|whole|x-?ray|scan|ultrasound) )*(?:liver|head|brain|spine|bone|chest)(?: (?:ct|mri|"
+    r"x-?ray|scan|ultrasound))?"
+)
+_MISTAKE = (
+    r"in error | incorrect | (?:is|was|a|by) mistake | withdrawn | retracted | mix-?up | (?:another|different|"
+    r"wrong) patient"
+)
+_NOT_PASSED = r"(?:not|unable to) (?:be )?(?:pass|travers)\w* | impassable | non-?traversable"
+_COMPLETE_RESPONSE = r"(?:^|(?<=: ))(?:pathological )?complete (?:pathological )?(?:response|regression)$"
 _ONLY_CLERICAL = r"unchanged | no change | date | name | number | laterality | spelling"
+_STAGED = r"<growth> | <gut> | disease | metasta\w+ | \w*[tnm][0-4x]\w* | ^(?:clinical |overall |ajcc |uicc )?stage"
 _STAGE_FOUR = r"(?<!ckd )(?<!kidney disease )stage:? (?:iv|4)[abc]?(?! (?:ckd|chronic|kidney|renal|copd|pressure))"
 
 
@@ -77,7 +91,7 @@ def read_report(prose: Prose, role: Role, site: Site | None) -> list[Claim]:
     claims += read_biomarkers([sentence for sentence in sentences if sentence.section != "method"])
     readers = {"pathology": _pathology, "notes": _notes, "endoscopy": _endoscopy}
     staged = readers.get(role, _radiology)(sentences, site)
-    claims += staged + unread_spread(sentences, staged, site) + whose
+    claims += _unless_taken_back(staged, sentences) + unread_spread(sentences, staged, site) + whose
     return claims + list(_second_thoughts(sentences)) if role == "notes" else _unless_corrected(claims, sentences)
 
 
@@ -95,6 +109,22 @@ def _second_thoughts(sentences: list[Sentence]) -> Iterator[Claim]:
             r"washings | cytology | cells"
         ).search(last.before + last.text + last.after):
             yield replace(last.claim("not_cancer", "", PROBABLE), revision=last.sentence.revision + 1)
+
+
+def _unless_taken_back(claims: list[Claim], sentences: list[Sentence]) -> list[Claim]:
+    """Doubt a metastasis where the same sentence or the next speaks of a mistake."""
+    retracted = {
+        sentence.quote
+        for sentence, following in zip_longest(sentences, sentences[1:])
+        if not sentence.revision
+        and phrases(_MISTAKE).search(f"{sentence.words} {following.words if following else ''}")
+    }
+    return [
+        replace(claim, name="m_doubt", confidence=PROBABLE)
+        if claim.name == "metastasis" and claim.quote in retracted
+        else claim
+        for claim in claims
+    ]
 
 
 def _unless_corrected(claims: list[Claim], sentences: list[Sentence]) -> list[Claim]:
@@ -119,7 +149,21 @@ def _unexplained_adenocarcinoma(sentences: list[Sentence]) -> Iterator[Claim]:
 
 
 def _radiology(sentences: list[Sentence], site: Site | None) -> list[Claim]:
-    return _as_a_study(_imaging(_findings(sentences), site), sentences)
+    return _as_a_study(list(_within_view(_imaging(_findings(sentences), site), sentences, site)), sentences)
+
+
+def _within_view(claims: list[Claim], sentences: list[Sentence], site: Site | None) -> Iterator[Claim]:
+    """A study of one organ or region clears nothing beyond it."""
+    title = "".join(sentence.words.partition(":")[0] for sentence in sentences[:1])
+    region = phrases(_NARROW_STUDY).fullmatch(title)
+    is_nodal_view = region and "chest" in title and site in (None, "oesophagus")
+    for claim in claims:
+        if region and claim.value == "M0" and not re.search(r"(?i)distant|M0", claim.quote):
+            yield from (
+                replace(claim, name="organ_clear", value=organ) for organ in organs_in(title.replace("chest", "lung"))
+            )
+        elif not region or claim.value != "N0" or is_nodal_view:
+            yield claim
 
 
 def _as_a_study(claims: list[Claim], sentences: list[Sentence]) -> list[Claim]:
@@ -172,8 +216,20 @@ def _notes(sentences: list[Sentence], site: Site | None) -> list[Claim]:
     claims += _stated_claims([item for item in stated if "p" in item.prefix and item.category[0] != "M"], "p")
     claims += [item.mention.claim("treated", "yes") for item in stated if item.prefix == "yp"][:1]
     claims += [claim for claim in read_nodes(told, site) if claim.name == "metastasis"]
+    claims += _beyond_the_scans(told, site)
     spread = [claim for claim in read_spread(told, site) if claim.name != "n_unmentioned"]
     return _with_study(claims + weigh_hedges(spread, sentences) + list(_stage_four(told, site)), [])
+
+
+def _beyond_the_scans(sentences: list[Sentence], site: Site | None) -> list[Claim]:
+    """Read what a note tells of an operation, a scope or a needle. No scan's lower T or N stands against that."""
+    seen = [sentence for sentence in sentences if phrases(_DIRECT_LOOK).search(sentence.words)]
+    deep = [claim for claim in read_depths(seen, site, imaging=True) if claim.name == "t" and level(claim.value) == 4]
+    sampled = [
+        sentence for sentence in seen if phrases(r"fn[ab]c? | sampl\w+ | biops\w+ | cytology").search(sentence.words)
+    ]
+    nodes = [claim for claim in read_nodes(sampled, site) if claim.name == "n" and claim.value != "N0"]
+    return [replace(claim, name=f"{claim.name}_doubt", confidence=STATED) for claim in deep + nodes]
 
 
 def _stage_four(sentences: list[Sentence], site: Site | None) -> Iterator[Claim]:
@@ -181,7 +237,10 @@ def _stage_four(sentences: list[Sentence], site: Site | None) -> Iterator[Claim]
     for stage in find_mentions(_STAGE_FOUR, sentences):
         is_local = stage.text.endswith("a") and not (site and scheme(site) == "colorectum")
         if stage.is_asserted and not is_local:
-            is_sure = stage.certainty == "affirmed" and (site != "oesophagus" or stage.text.endswith("b"))
+            is_of_cancer = phrases(_STAGED).search(stage.sentence.words)
+            is_sure = (
+                is_of_cancer and stage.certainty == "affirmed" and (site != "oesophagus" or stage.text.endswith("b"))
+            )
             yield stage.claim("metastasis" if is_sure else "m_doubt", ANYWHERE, PROBABLE)
 
 
@@ -216,7 +275,7 @@ def _imaging(sentences: list[Sentence], site: Site | None) -> list[Claim]:
     """Read `t`, `n` and the claims about spread from CT, MRI, PET or ultrasound."""
     claims: list[Claim] = []
     for own in _revisions(sentences):
-        stated = [item for item in stated_categories(own) if "p" not in item.prefix]
+        stated = [item for item in stated_categories(own) if "p" not in item.prefix and not is_revised(item)]
         spelled = _stated_claims([item for item in stated if item.prefix.startswith("y")] or stated, "")
         described = [*read_depths(own, site, imaging=True), *read_nodes(own, site), *read_spread(own, site)]
         if not any(claim.name in ("n", "n_doubt") for claim in described):
@@ -256,6 +315,8 @@ def _endoscopy(report: list[Sentence], site: Site | None) -> list[Claim]:
         for claim in _imaging(seen, site)
         if (claim.value != "M0" and claim.name != "organ_clear") or re.search(r"\b(?:CT|PET)\b", claim.quote)
     ]
+    if any(phrases(_NOT_PASSED).search(sentence.words) for sentence in sentences):
+        claims = [claim for claim in claims if claim.value != "N0" or claim.confidence == STATED]
     if not any(claim.name in ("t", "t_doubt") for claim in claims):
         claims += _shape(sentences)
     for sentence in sentences:
@@ -292,6 +353,9 @@ def _pathology(sentences: list[Sentence], site: Site | None) -> list[Claim]:
             "presentation"
         ).search(item.mention.before)
     ]
+    stated = [
+        item for item in stated if not re.search(r"(?:earlier|previous|prior) (?:biops|polyp)", item.mention.before)
+    ]
     claims = _stated_claims(_unambiguous(stated, findings), "p")
     treated = next((item.mention for item in stated if item.prefix.startswith("y")), None) or first_asserted(
         _TREATED, sentences
@@ -315,6 +379,8 @@ def _pathology(sentences: list[Sentence], site: Site | None) -> list[Claim]:
                 r"(?:viable|residual) (?:\w+ )?(?:\w*carcinoma|tumou?r)(?! (?:at|in|cells in))", own
             )
         )
+        if is_gone and "pt" not in spelled and (none_left := first_asserted(_COMPLETE_RESPONSE, own)):
+            claims.append(none_left.claim("pt", "T0"))
         if not is_gone and ("pt" not in spelled or spelled["pt"].revision < own[0].revision):
             claims += [replace(claim, name="pt") for claim in read_depths(own, site) if claim.name == "t"]
     regional = [sentence for sentence in findings if not distant_station(sentence.specimen, site)]

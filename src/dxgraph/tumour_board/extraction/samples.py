@@ -108,7 +108,7 @@ def _place(finding: Mention, site: Site | None, is_operation: bool) -> str | Non
         return "peritoneum" if is_operation or "diaphragm" in specimen else ANYWHERE
     # "There are nodules on the omentum. Frozen section: adenocarcinoma."
     story = f"{sentence.previous} {sentence.words[: max(sentence.words.find(specimen), 0)]}"
-    if specimen not in sentence.words or phrases("<gut>").search(story):
+    if specimen not in sentence.words or phrases("<gut>").search(story.replace("bowel mesentery", "")):
         return None
     if not phrases(f"{_SEEDING} | lesions? | mass").search(story):
         return None

@@ -43,13 +43,18 @@ _RETRACTION = (
     r"contamina(?:nt|tion) | mis-?labell?ed | (?:another|different|wrong) (?:patient|case) | "
     r"(?:we|i) disagree(?=:| with (?:this|the|that) diagnosis)"
 )
+_CALLED_NORMAL = (
+    r"(?:^|(?<=^the ))(?:o?esophagus|stomach|colon|rectum)(?::| -| is| was| "
+    r"appears)? (?:(?!otherwise)\w+ly )?normal(?= apart|$)"
+)
 _WEIGHTS = {"malignant": 2, "mass": 2, "primary": 2, "neoplasm": 2, "growth": 2, "lesion": 1}
 _LANDMARK = re.compile(
     r"\b(?:(?<!arising )(?<!arises )(?<!taken )(?<!biopsy )(?<!biopsies )from|above|below|beyond|behind|(?:distal"
     r"|proximal|close|adjacent"
     r"|anterior|posterior|passed|advanced|easily|up) to|inva[ds](?:es|ed|ing|ion of)|infiltrat(?:es|ed|ing|ion of)"
     r"|abut\w*|compress\w*"
-    r"|encas\w+|(?:exten[ds]|grow|erod|spread)\w* (?:\w+ )?(?:in)?to|short of)(?: the)?(?: [\w-]+){0,2}? $"
+    r"|encas\w+|(?:exten[ds]|grow|erod|spread)\w* (?:\w+ )?(?:in)?to|short of|entry (?:in)?to|"
+    r"through a normal)(?: the)?(?: [\w-]+){0,2}? $"
 )
 _GUT_ORIGIN = r"<gut>(?:[ -]type)?(?: [\w-]+)? (?:primary|origin) | (?:primary|origin\w*) (?:in |from )?(?:the )?<gut>"
 _SPREAD_TO_IT = re.compile(
@@ -247,7 +252,9 @@ def _site(sentences: list[Sentence]) -> Iterator[Claim]:
     placed = [(mention, place) for mention in present if (place := _place_of(mention))]
     if not placed and first_asserted("metasta\\w+ | recurren\\w+ | staging | restaging", sentences):
         placed = [(mention, place) for mention in recalled if (place := _place_of(mention))]
-    for mention, place in placed:
+    # A place that the document itself calls normal was only suspected, if it puts a tumour in another.
+    normal = {place_in(organ.text) for organ in find_mentions(_CALLED_NORMAL, sentences)}
+    for mention, place in [pair for pair in placed if pair[1] not in normal] or placed:
         is_named = bool(phrases(_NAMED_TUMOUR).fullmatch(mention.text)) and mention.is_asserted
         section = mention.sentence.section
         weight = 3 if is_named else _WEIGHTS.get(mention.text, 0.4)
@@ -381,8 +388,8 @@ def _place_of(tumour: Mention) -> str | None:
         nearest = min(near, key=lambda place: max(place.start - tumour.end, tumour.start - place.end))
         return place_in(nearest.text)
     if distance := re.search(
-        r"(\d\d?)(?:\.\d)?(?: ?(?:-|to) ?\d\d?)? ?cm (?:from|above) the (?:(anal|anus|verge|dentate|anorectal)|incisors"
-        r"|teeth)",
+        r"(\d\d?)(?:\.\d)?(?: ?(?:-|to) ?\d\d?)? ?cm (?:(?:from|above) the|ab) "
+        r"(?:(anal|anus|ano|verge|dentate|anorectal)|incisors|teeth|oris)",
         words,
     ):
         return _place_at(int(distance[1]), from_anus=bool(distance[2]))

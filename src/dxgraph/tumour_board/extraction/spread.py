@@ -15,7 +15,7 @@ from dxgraph.tumour_board.extraction.context import (
     words_within,
 )
 from dxgraph.tumour_board.extraction.nodes import NODE
-from dxgraph.tumour_board.extraction.plain_wording import is_plain
+from dxgraph.tumour_board.extraction.plain_wording import is_plain, is_plain_denial
 from dxgraph.tumour_board.extraction.samples import ANYWHERE, organs_in, read_samples
 from dxgraph.tumour_board.extraction.sections import MAIN_SECTIONS, Sentence
 from dxgraph.tumour_board.staging.tnm import Site
@@ -33,7 +33,8 @@ _METASTASIS = re.compile(
     r"|secondary (?:lesions?|deposits?|disease)|malignant (?:ascites|pleural effusion)|lymphangitis"
     r"|transco?elomic spread"
     r"|(?P<uptake>uptake|accumulation|disease)(?=[^,;]{0,50}\b(?:other (?:organ|site)s?|elsewhere)\b)"
-    r"|(?P<placed>deposits?|implants?|seeding|spread(?= to)|(?<=peritoneal )(?:disease|spread)))\b"
+    r"|(?P<placed>deposits?|implants?|seeding|spread(?= to)|(?:(?<=peritoneal )|(?<=omental ))(?:disease|spread)"
+    r"|(?<=hepatic )spread))\b"
 )
 _LESION = (
     r"lesions? | nodules? | nodularity | mass(?:es)? | tumou?rs? | hypodensit\w+ | foc(?:us|i) | opacit\w+ | sols? | "
@@ -41,7 +42,7 @@ _LESION = (
 )
 _WORRYING = (
     r"multiple | numerous | innumerable | new | enlarging | growing | \w*enhancing | avid | lytic | destructive | "
-    r"target\w* | spiculated | suspicious | mass(?:es)?"
+    r"target\w* | intense | destruction | spiculated | suspicious | mass(?:es)?"
 )
 _MANY = re.compile(r"\b(?:multiple|numerous|innumerable|several|widespread|extensive|diffuse|bilateral|bilobar|both)\b")
 _DISTANT = re.compile(r"\b(?:distant|remote|systemic|elsewhere|other (?:organ|site)s?)\b")
@@ -50,7 +51,8 @@ _THE_REST = re.compile(
     r"|thoracic|pelvic))\b"
 )
 _ONE_REGION = re.compile(
-    r"\b(?:chest|thorax|(?:intra)?thoracic|pelvi[sc]|neck|head|intracranial|field of view|imaged|visuali[sz]ed)\b"
+    r"\b(?:chest|thorax|(?:intra)?thoracic|pelvi[sc]|neck|head|intracranial|the diaphragm|field of view|imaged|"
+    r"visuali[sz]ed)\b"
 )
 # Before a denial, these make it something that is supposed or was said, and not something that was found.
 _REPORTED_SPEECH = re.compile(
@@ -61,7 +63,7 @@ _DIRECT = re.compile(r"inva[ds]|infiltrat|abut|adjacent|contact|plane|direct|adh
 _CANCER_AWAY = (
     r"\w*carcinoma | (?:cancer|tumou?r|malignant) cells | malignant | "
     r"(?<=of |by )(?:his |her |the )?(?:tumou?r|cancer) | seedlings? | "
-    r"lit up | hot spots?"
+    r"cancer(?= has ) | lit up | hot spots?"
 )
 _AWAY = (
     r"neck | collar ?bone | groin | armpit | umbilic\w+ | mesentery | marrow | fluid | effusion | pelvis(?= (?:is|was))"
@@ -187,6 +189,7 @@ def _spread(mention: Mention, is_tissue_report: bool) -> Iterator[Claim]:
     if (
         is_no_tumour
         or before.endswith(("intramural ", "intraluminal "))
+        or (re.match(r" (?:mesorectal|peri(?:col|rect|gastr)\w+) deposit", after) and not organs)
         or (match["placed"] and not organs and not is_distant)
     ):
         return
@@ -201,7 +204,7 @@ def _spread(mention: Mention, is_tissue_report: bool) -> Iterator[Claim]:
     ) and not (mention.is_negated and mention.is_current):
         return
     if mention.is_negated:
-        if not is_tissue_report and mention.subject == "patient":
+        if not is_tissue_report and mention.subject == "patient" and is_plain_denial(mention):
             yield from _denial(mention, near, organs, is_distant, is_nodal)
         return
     if mention.text.startswith("organ") or match["uptake"] or _is_only_a_label(mention):
@@ -224,7 +227,9 @@ def _spread(mention: Mention, is_tissue_report: bool) -> Iterator[Claim]:
 def _is_only_a_label(mention: Mention) -> bool:
     """Tell whether it heads a section, a column or a field, and no answer affirms it."""
     words = mention.sentence.words
-    if re.fullmatch(r"\W*(?:(?:distant|assessment of|sites? of) )*metasta\w+(?: disease| survey)?\W*", words):
+    if re.fullmatch(
+        r"(?:\w+ \|)?\W*(?:(?:distant|assessment of|sites? of) )*metasta\w+(?: disease| survey)?\W*", words
+    ):
         return mention.sentence.quote[-1] not in ".!" and not mention.sentence.heading.startswith(
             ("impression", "conclusion", "diagnosis")
         )
@@ -328,7 +333,7 @@ def _organs(sentence: Sentence, remark: Sentence | None) -> Iterator[Claim]:
         lesions = [lesion for lesion in words_within(near, f"{_LESION} | <benign>") if _is_in(lesion, organ)]
         seen = [lesion for lesion in lesions if not lesion.is_negated and lesion.certainty != "conditional"]
         if not seen:
-            if lesions or organ.is_negated:
+            if (lesions or organ.is_negated) and is_plain_denial(lesions[0] if lesions else organ):
                 yield organ.claim("organ_clear", name, PROBABLE)
             elif _is_unaccounted(organ):
                 yield organ.claim("m_doubt", name, SUGGESTED)
@@ -354,7 +359,7 @@ def _organs(sentence: Sentence, remark: Sentence | None) -> Iterator[Claim]:
             is_worrying = (
                 first_asserted(_WORRYING, [sentence])
                 or max(sizes, default=0) >= SMALL_MM
-                or any(lesion.is_doubted for lesion in seen)
+                or any(lesion.is_doubted or lesion.text.startswith("tumo") for lesion in seen)
             )
             yield organ.claim(
                 "m_doubt",

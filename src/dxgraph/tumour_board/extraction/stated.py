@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from dxgraph.tumour_board.extraction.context import Mention
+from dxgraph.tumour_board.extraction.context import Mention, find_mentions
 from dxgraph.tumour_board.extraction.sections import Sentence
 from dxgraph.tumour_board.staging.tnm import main_category, severity
 
@@ -21,7 +21,7 @@ _LABEL = re.compile(
     r"|impression|assess(?:ed|ment)|consistent with|in keeping with|suggest(?:s|ed|ing|ive)|diagnos(?:is|ed)|estimated"
     r"|considered|judged|(?<![a-z])[tnm](?=:)|favou?r\w*|at least|amended to|revised to|corrected to|should read"
     r"|[tnm]\)|(?:tumou?r|cancer"
-    r"|carcinoma),)\W{0,5}(?:(?:as|is|was|of|to be)\W{1,3})?$",
+    r"|carcinoma|distant|metastases),|sonographically)\W{0,5}(?:(?:as|is|was|of|to be)\W{1,3})?$",
     re.I,
 )
 # MRI sequences and vertebrae.
@@ -73,6 +73,16 @@ def stated_categories(sentences: list[Sentence]) -> list[Stated]:
                 if is_formula or mention.is_asserted or (mention.certainty == "pending" and mention.is_current):
                     found.append(Stated(f"{letter}{number}{sub}", prefix, mention))
     return found
+
+
+def is_revised(item: Stated) -> bool:
+    """Tell whether its sentence goes on to affirm another category of the same letter, as "T2, upgraded to T3" does."""
+    letter, number = item.category[0].lower(), item.category[1]
+    others = find_mentions(rf"(?<=to |is |as )(?:y?[cu]|mr)?{letter}(?!{number})[0-4][a-d]?", [item.mention.sentence])
+    return any(
+        other.start > item.mention.end + len(" to ") and other.is_asserted and not _OTHER_MEANING.match(other.after)
+        for other in others
+    )
 
 
 def _mention(sentence: Sentence, start: int, end: int) -> Mention:

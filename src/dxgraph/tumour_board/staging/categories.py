@@ -7,7 +7,7 @@ from dxgraph.core.evidence import Evidence
 from dxgraph.core.result import Finding
 from dxgraph.tumour_board.conflicts import PATIENT, STAGING, is_one_scheme
 from dxgraph.tumour_board.evidence import most_advanced, named, value_of
-from dxgraph.tumour_board.extraction.claims import PROBABLE, SUGGESTED
+from dxgraph.tumour_board.extraction.claims import PROBABLE, STATED, SUGGESTED
 from dxgraph.tumour_board.extraction.histology import OTHER_TUMOURS
 from dxgraph.tumour_board.staging.stage_groups import Timing, Tumour, is_confirmed, possible_stages, stage_group
 from dxgraph.tumour_board.staging.tnm import level, severity
@@ -126,7 +126,8 @@ def _from_studies(container: list[Observation], name: str) -> Observation | None
     """Notes count only where no study says, since they retell the studies."""
     found = most_advanced(container, name, "pathology", "radiology", "endoscopy")
     retold = most_advanced(container, name, "notes")
-    if found and found.by_model and named(container, f"{name}_doubt"):
+    doubts = named(container, f"{name}_doubt")
+    if found and any(found.by_model or (doubt.confidence >= STATED and found.value == "N0") for doubt in doubts):
         found = None
     return found or retold
 
