@@ -81,6 +81,9 @@ LOW_COUNT_STANDS = {
     "baseline": "Neuts (baseline 4.1) now 0.6 x10^9/L",
     "a year": "2025-03-01: ANC 0.6.\nANC was 4.1 in 2019.",
     "previous and current": "Test  Previous  Current  Units\nANC  4.1  0.6  x10^9/L\n",
+    "current and previous": "Test | Current | Previous\nANC | 0.6 | 4.1\n",
+    "columns of a table": "test,previous,current,unit\nANC,4.1,0.6,10^9/L\n",
+    "a repeat column": "test,result,repeat,unit\nANC,4.1,0.6,10^9/L\n",
     "amended": "Collected 2025-03-01\nANC 6.0 x10^9/L\nAMENDED REPORT\nANC 0.6 x10^9/L\n",
 }
 
@@ -112,6 +115,7 @@ def test_what_may_be_a_later_result_is_kept_as_a_rival(tmp_path, files):
     "text",
     [
         "ANC    4.0    2.0    0.4",
+        "ANC 4.0 x10^9/L, spurious",
         "Week 6\nANC 0.4\nWeek 2\nANC 4.0",
         HEAD + "2025-03-01,ANC,4,10^9/L,,\n2025-03-09,ANC rerun,0.4,10^9/L,,\n",
     ],
@@ -191,3 +195,8 @@ def test_a_file_says_whose_it_is(tmp_path, text):
 def test_two_subjects_are_refused_however_they_are_named(tmp_path, subjects):
     with pytest.raises(InputError, match="several"):
         panel(tmp_path, a=bundle(*(observation(4, subject=subject) for subject in subjects)))
+
+
+def test_words_such_as_today_put_undated_results_in_order(tmp_path):
+    text = "Today\nANC 0.6 x10^9/L\n\nOn admission\nANC 4.1 x10^9/L\n"
+    assert panel(tmp_path, labs=text)["neutrophils"].value == 0.6
