@@ -67,6 +67,8 @@ class DetectorOptions(TrainingOptions):
     size: int = 192
     teacher: str | None = None  # a CT segmenter that lends its encoder, its pose classifier and its labels
     upright: bool | None = None
+    rate: float | None = None
+    batch: int = BATCH
 
 
 def train_detector(manifest: Path, out: Path, options: DetectorOptions, settings: Settings) -> None:
@@ -96,13 +98,11 @@ def train_detector(manifest: Path, out: Path, options: DetectorOptions, settings
     held_out = [_boxed(scan, np.ones(len(regions)), spec.size) for scan in spared]
     claim_folder(out, spec.kind)
 
-    schedule = Schedule(
-        options.steps, options.seed, FINE_TUNING_RATE if start else LEARNING_RATE, fine_tuning=bool(start)
-    )
+    rate = options.rate or (FINE_TUNING_RATE if start else LEARNING_RATE)
+    schedule = Schedule(options.steps, options.seed, rate, fine_tuning=bool(start))
     ids = list(regions.values())
-    recipe = hashlib.sha256(
-        f"{spec.model_dump_json()} {ids} {schedule} {start and start.digest} {teacher and teacher.digest}".encode()
-    )
+    chosen = (ids, schedule, options.batch, start and start.digest, teacher and teacher.digest)
+    recipe = hashlib.sha256(f"{spec.model_dump_json()} {chosen}".encode())
     for boxed in learnt:
         recipe.update(boxed.image.tobytes() + boxed.labels.tobytes())
     torch.manual_seed(options.seed)
@@ -118,7 +118,7 @@ def train_detector(manifest: Path, out: Path, options: DetectorOptions, settings
         write_atomically(out / POSE_FILE, (donor.folder / POSE_FILE).read_bytes())
     else:
         draw = picture_views(learnt, ids, spec)
-    network = fit_detector(network, draw, schedule, checkpoint_path(out, "model"), recipe.hexdigest())
+    network = fit_detector(network, draw, options.batch, schedule, checkpoint_path(out, "model"), recipe.hexdigest())
     export_detector(network, spec.shape, out / WEIGHTS_FILE, fine_tuned=bool(start))
 
     detector, shown = Detector.of_folder(out, spec, settings.threads), held_out or learnt
@@ -129,7 +129,7 @@ def train_detector(manifest: Path, out: Path, options: DetectorOptions, settings
         "",
         f"An ultralytics YOLO neck and head on three stages of a ResNet-18, at {spec.size} pixels, for "
         f"{len(regions)} classes. Ultralytics is AGPL-3.0, and holds that the models trained with it are too.",
-        f"{options.steps} steps of {BATCH} augmented views, seed {options.seed}, on "
+        f"{options.steps} steps of {options.batch} augmented views, seed {options.seed}, on "
         f"{count_sources(example.source for example in learnt)} "
         f"({len({example.patient for example in learnt})} patients).",
         *([start.credit()] if start else []),

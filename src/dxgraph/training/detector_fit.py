@@ -24,7 +24,7 @@ from dxgraph.tools.networks.body import POSES, centred
 from dxgraph.tools.networks.organs import OrganFinder, OrganSpec
 from dxgraph.tools.networks.specs import WEIGHTS_FILE
 from dxgraph.training.export import store_weights_as_float16, store_weights_as_int8
-from dxgraph.training.loop import Schedule, fit, reduced_precision
+from dxgraph.training.loop import Schedule, best_device, fit, reduced_precision
 from dxgraph.training.organs.slices import UNLABELLED, LabelledSlice
 from dxgraph.training.organs.views import SliceViews
 from dxgraph.training.unet import OrganNet, fetch_encoder
@@ -35,6 +35,7 @@ BATCH = 12
 TURNED_SHARE = 0.12
 FRESH_LOGIT = -6.0
 TEACHER_SURE = 0.8
+LARGEST_GRADIENT = 10.0
 LOSS_GAINS = SimpleNamespace(box=7.5, cls=1.0, dfl=1.5)
 # YOLO's neck and head on three stages of a ResNet-18, whose ImageNet weights make a short run go far.
 ARCHITECTURE = {
@@ -56,9 +57,9 @@ ARCHITECTURE = {
     ],
 }
 
-# Pixels, each box's centre and size by its class, and which classes are labelled.
-View = tuple[np.ndarray, dict[int, np.ndarray], np.ndarray]
-DrawView = Callable[[np.random.Generator], View]
+# Pixels; a row for each box, of its view, class, centre and size; and which classes each view has labels for.
+Batch = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
+Draw = Callable[[int, int], Batch]  # from the number of views and a seed
 
 
 @dataclass(frozen=True)
@@ -125,17 +126,24 @@ def taught_detector(spec: DetectorSpec, teacher: Path, teacher_spec: OrganSpec) 
     return network
 
 
-def picture_views(examples: Sequence[Boxed], regions: Sequence[tuple[int, ...]], spec: DetectorSpec) -> DrawView:
+def picture_views(examples: Sequence[Boxed], regions: Sequence[tuple[int, ...]], spec: DetectorSpec) -> Draw:
     """Draw views of whole pictures."""
 
-    def draw(rng: np.random.Generator) -> View:
-        example = examples[int(rng.integers(len(examples)))]
-        return *_view(example, regions, spec, rng), example.labelled
+    def draw(count: int, seed: int) -> Batch:
+        rng = np.random.default_rng(seed)
+        chosen = [examples[index] for index in rng.integers(len(examples), size=count)]
+        pixels, boxes = zip(*(_view(example, regions, spec, rng) for example in chosen), strict=True)
+        rows = [(number, index, *box) for number, some in enumerate(boxes) for index, box in some.items()]
+        return (
+            torch.from_numpy(np.stack(pixels)).permute(0, 3, 1, 2),
+            torch.from_numpy(np.array(rows, np.float32).reshape(-1, 6)),
+            torch.from_numpy(np.stack([example.labelled for example in chosen])),
+        )
 
     return draw
 
 
-def body_views(slices: Sequence[LabelledSlice], organs: OrganSpec, teacher: OrganFinder | None) -> DrawView:
+def body_views(slices: Sequence[LabelledSlice], organs: OrganSpec, teacher: OrganFinder | None) -> Draw:
     """Draw views of the body on CT slices, as the segmenter sees it. `teacher` labels what the masks do not cover."""
     if teacher:
         with progress("Labelling slices", len(slices), unit="slices") as advance:
@@ -143,19 +151,31 @@ def body_views(slices: Sequence[LabelledSlice], organs: OrganSpec, teacher: Orga
             for number, labelled in enumerate(slices):
                 slices[number] = _labelled_by(teacher, labelled, list(organs.classes))
                 advance(1)
-    views = SliceViews(slices, organs, torch.device("cpu"))
-    regions = [(position,) for position in range(1, len(organs.classes) + 1)]
-    taught = np.array([name in teacher.spec.classes for name in organs.classes]) if teacher else False
-    black, white = centred(np.array([0.0, 1.0], np.float32))
+    views = SliceViews(slices, organs, device := best_device())
+    taught = torch.tensor([bool(teacher and name in teacher.spec.classes) for name in organs.classes], device=device)
+    black, white = centred(np.array([0.0, 1.0])).tolist()
 
-    def draw(rng: np.random.Generator) -> View:
-        view = views.batch(1, organs.shape, int(rng.integers(2**62)))
-        pixels, targets = view.pixels[0, 0].numpy(), view.targets[0].numpy()
-        boxes = {index: _shares(box, targets.shape) for index, box in boxes_of(targets, regions).items()}
-        rgb = np.broadcast_to(((pixels - black) / (white - black))[..., None], (*organs.shape, 3))
-        return rgb, boxes, (view.known[0, 1:].numpy() | taught).astype(np.float32)
+    def draw(count: int, seed: int) -> Batch:
+        batch = views.batch(count, organs.shape, seed)
+        pixels = ((batch.pixels - black) / (white - black)).expand(-1, 3, -1, -1)
+        return pixels, box_rows(batch.targets, len(taught)), (batch.known[:, 1:] | taught).float()
 
     return draw
+
+
+def box_rows(targets: torch.Tensor, classes: int) -> torch.Tensor:
+    """Box the values from 1 to `classes` in label images (views, rows, columns), as the rows of a `Batch`."""
+    count, height, width = targets.shape
+    rows, columns = (torch.arange(length, device=targets.device) for length in (height, width))
+    places = torch.stack(torch.meshgrid(columns, rows, indexing="xy")).flatten(1).float().expand(count, -1, -1)
+    values, empty = targets.flatten(1)[:, None].expand(-1, 2, -1), places.new_full((count, 2, UNLABELLED + 1), -1)
+    first, last = (
+        empty.scatter_reduce(2, values, places, end, include_self=False)[..., 1 : classes + 1].transpose(1, 2)
+        for end in ("amin", "amax")
+    )
+    boxes = torch.cat([(first + last + 1) / 2, last + 1 - first], dim=2) / places.new_tensor([width, height] * 2)
+    present = (last[..., 0] >= 0).nonzero()
+    return torch.cat([present, boxes[*present.T]], dim=1)
 
 
 def _labelled_by(teacher: OrganFinder, labelled: LabelledSlice, names: list[str]) -> LabelledSlice:
@@ -173,27 +193,22 @@ def _shares(box: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return np.array([*(box[:2] + box[2:]) / 2, *(box[2:] - box[:2])]) / (shape[1::-1] * 2)
 
 
-def fit_detector(network: Any, draw: DrawView, schedule: Schedule, checkpoint: Path, recipe: str) -> Any:
+def fit_detector(network: Any, draw: Draw, count: int, schedule: Schedule, checkpoint: Path, recipe: str) -> Any:
     from ultralytics.utils.loss import v8DetectionLoss
 
     criteria: dict[Any, Any] = {}
 
-    def draw_batch(rng: np.random.Generator) -> tuple[np.ndarray, ...]:
-        pixels, boxes, labelled = zip(*(draw(rng) for _ in range(BATCH)), strict=True)
-        rows = [(number, index, *box) for number, some in enumerate(boxes) for index, box in some.items()]
-        return np.stack(pixels), np.array(rows, np.float32).reshape(-1, 6), np.stack(labelled)
-
-    def loss(model: Any, drawn: tuple[np.ndarray, ...], device: torch.device) -> torch.Tensor:
-        pixels, targets, labelled = (torch.as_tensor(part).to(device) for part in drawn)
+    def loss(model: Any, seed: int, device: torch.device) -> torch.Tensor:
+        pixels, targets, labelled = (part.to(device) for part in draw(count, seed))
         criterion = criteria[device] = criteria.get(device) or v8DetectionLoss(model)
         criterion.class_weights = labelled[:, None]
         with reduced_precision(device):
-            output = model(pixels.permute(0, 3, 1, 2))
+            output = model(pixels.contiguous(memory_format=torch.channels_last))
         output |= {name: output[name].float() for name in ("boxes", "scores")}
         batch = {"batch_idx": targets[:, 0], "cls": targets[:, 1], "bboxes": targets[:, 2:]}
-        return criterion(output, batch)[0].sum() / BATCH
+        return criterion(output, batch)[0].sum() / count
 
-    return fit(network, draw_batch, loss, schedule, checkpoint, recipe)
+    return fit(network, lambda rng: int(rng.integers(2**62)), loss, schedule, checkpoint, recipe, clip=LARGEST_GRADIENT)
 
 
 def export_detector(network: Any, shape: tuple[int, int], path: Path, *, fine_tuned: bool = False) -> None:

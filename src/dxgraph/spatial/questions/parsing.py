@@ -71,7 +71,9 @@ def route_question(question: Extracted) -> Pathway:
         return "spatial"
     if count(tokens, "presence", "contains"):
         return "presence"
-    if count(tokens, *NAMED) == 1 and any(token.text in ("measure", "measures", "measuring", "measurement") for token in tokens):
+    if count(tokens, *NAMED) == 1 and any(
+        token.text in ("measure", "measures", "measuring", "measurement") for token in tokens
+    ):
         return "measurement"
     reason = f"This is not a question that dxgraph can verify. {CAN_ASK}"
     raise NotUnderstood("unsupported_question", reason, final=bool(count(tokens, "beyond")))
