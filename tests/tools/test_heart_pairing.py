@@ -1,4 +1,4 @@
-"""Echo studies that were turned, resized or mixed up give the right ejection fraction or none."""
+"""Studies that were turned, resized or mixed up give the right ejection fraction or none."""
 
 import io
 from dataclasses import replace
@@ -12,7 +12,7 @@ from scipy import ndimage
 
 import dxgraph
 from dxgraph.core.settings import Settings
-from dxgraph.inputs.scans import Picture
+from dxgraph.inputs.scans import Picture, Volume
 from dxgraph.tools.artifacts import ArtifactStore
 from dxgraph.tools.context import ToolContext
 from dxgraph.tools.declarations import Unusable
@@ -22,8 +22,10 @@ from dxgraph.tools.heart.frames import Frame, Framing
 from dxgraph.tools.heart.pairing import check_frames_belong_together
 from dxgraph.tools.heart.segmentations import Segmentations
 from dxgraph.tools.heart.simpson import ApicalView
+from dxgraph.tools.heart.stack_pairing import check_stacks_belong_together, likeness
 from dxgraph.tools.heart.ventricles import measure_ventricles
 from dxgraph.tools.heart.views import basal_barriers, check_apex_is_up, check_no_aortic_valve
+from dxgraph.tools.heart.volumes import outline_volumes
 from dxgraph.tools.networks.window import Window
 from tests.phantoms import apical_mask
 
@@ -176,3 +178,49 @@ def test_a_ventricle_that_lies_across_is_no_apical_view():
     mask = ndimage.rotate(apical_mask(50, 170), 75, order=0)
     with pytest.raises(Unusable, match="apical view"):
         check_apex_is_up(ApicalView.measure(mask == 1, mask == 2, (1, 1)), "frame")
+
+
+def chest(seed):
+    voxels = ndimage.gaussian_filter(np.random.default_rng(seed).normal(size=(96, 80, 8)), (2, 2, 0))
+    return Volume(name=f"chest {seed}", voxels=voxels, affine=np.diag([2.0, 2.0, 10.0, 1.0]))
+
+
+def contracted(volume):
+    voxels = volume.voxels.copy()
+    voxels[30:60, 25:55] = chest(9).voxels[30:60, 25:55]
+    return replace(volume, voxels=voxels)
+
+
+@pytest.mark.parametrize(
+    ("export", "steps"),
+    [
+        (lambda voxels: 50 * voxels + 7, np.eye(4)),
+        (lambda voxels: voxels[14:, :-6], np.eye(4)),
+        (lambda voxels: ndimage.zoom(voxels, (2, 2, 1)), np.diag([0.5, 0.5, 1, 1])),
+        (lambda voxels: voxels.transpose(2, 1, 0)[::-1], np.eye(4)[[2, 1, 0, 3]] * [-1, 1, 1, 1]),
+    ],
+    ids=["other grey levels", "another crop", "finer pixels", "other axes"],
+)
+def test_mri_phases_may_be_stored_differently_if_the_headers_say_so(export, steps):
+    systole = contracted(chest(0))
+    systole = replace(systole, voxels=export(systole.voxels), affine=systole.affine @ steps)
+    assert likeness(chest(0), systole) > 0.6
+    check_stacks_belong_together(chest(0), systole)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code"),
+    [
+        (lambda voxels: chest(0).voxels, "same_frame"),
+        (lambda voxels: chest(1).voxels, "frames_mismatch"),
+        (lambda voxels: ndimage.zoom(voxels, (0.8, 0.8, 1)), "frames_mismatch"),
+        (lambda voxels: voxels[..., 2:], "frames_mismatch"),
+        (np.zeros_like, "frames_mismatch"),
+    ],
+    ids=["the same phase", "another patient", "smaller", "slices missing", "blank"],
+)
+def test_mri_stacks_that_are_not_phases_of_one_cine_are_refused(ctx, spoil, code):
+    systole = contracted(chest(0))
+    with pytest.raises(Unusable) as refusal:
+        outline_volumes(ctx, chest(0), replace(systole, voxels=spoil(systole.voxels)), None)
+    assert refusal.value.code == code

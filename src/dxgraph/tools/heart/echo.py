@@ -86,8 +86,9 @@ def _pick_frames(segmenter: Segmenter, view: str, cine: Cine, segmentations: Seg
         labels = paint(segmenter.predict(image, window).maps, segmenter.spec)
         cavity = largest_piece(labels == CAVITY)
         if cavity.mean() >= SMALLEST_CAVITY:
-            grey = cut(image, window, len(labels))[0][..., 0]
-            barriers[index] = basal_barriers(grey, cavity, ApicalView.measure(cavity, labels == MYOCARDIUM, (1, 1)))
+            half, wall = cavity[::2, ::2], labels[::2, ::2] == MYOCARDIUM  # fine enough to see a valve
+            grey = cut(image, window, len(half))[0][..., 0]
+            barriers[index] = basal_barriers(grey, half, ApicalView.measure(half, wall, (1, 1)))
         # Area squared over length goes with volume, which is enough to find the phases.
         return cavity.sum() ** 2 / max(1, cavity.any(axis=1).sum())
 

@@ -32,19 +32,18 @@ def basal_barriers(grey: np.ndarray, cavity: np.ndarray, view: ApicalView) -> np
     length = view.length
     smooth = ndimage.gaussian_filter(grey.astype(np.float32), 0.02 * length)
     blood, up = np.percentile(smooth[cavity], 25), (view.apex - view.base) / length
+    edges, outward = view.disc_ends().swapaxes(0, 1), np.outer((-1, 1), (-up[1], up[0]))[:, None]
 
-    def brightest(starts: np.ndarray, direction: np.ndarray, near: float, far: float) -> np.ndarray:
-        points = starts[:, None] + length * np.linspace(near, far, 20)[:, None] * direction
-        return ndimage.map_coordinates(smooth, np.moveaxis(points[..., ::-1] - 0.5, -1, 0), order=1).max(axis=1) - blood
+    def brightest(discs: slice, degrees: Sequence[float], near: float, far: float) -> np.ndarray:
+        """Follow rays from the discs' ends, at these angles towards the base. Returns (side, disc, angle)."""
+        angles = np.radians(degrees)[:, None]
+        rays = (np.cos(angles) * outward - np.sin(angles) * up)[:, None, :, None] * np.linspace(near, far, 20)[:, None]
+        points = np.moveaxis((edges[:, discs, None, None] + length * rays)[..., ::-1] - 0.5, -1, 0)
+        return ndimage.map_coordinates(smooth, points, order=1).max(axis=-1) - blood
 
-    barriers = []
-    for edge, sign in zip(view.disc_ends().swapaxes(0, 1), (-1, 1), strict=True):
-        outward = sign * np.array([-up[1], up[0]])
-        wall = np.median(brightest(edge[MIDDLE_DISCS], outward, 0, 0.15))
-        ways = (math.cos(angle) * outward - math.sin(angle) * up for angle in np.radians(WAYS_OUT_DEGREES))
-        barrier = min(brightest(edge[BASAL_DISCS], way, -0.05, 0.22).min() for way in ways)
-        barriers.append(barrier / wall if wall >= LEAST_WALL_CONTRAST else 1.0)
-    return np.array(barriers)
+    walls = np.median(brightest(MIDDLE_DISCS, [0], 0, 0.15), axis=(1, 2))
+    barriers = brightest(BASAL_DISCS, WAYS_OUT_DEGREES, -0.05, 0.22).min(axis=(1, 2))
+    return np.divide(barriers, walls, out=np.ones(2), where=walls >= LEAST_WALL_CONTRAST)
 
 
 def check_no_aortic_valve(barriers: Sequence[np.ndarray], sizes: np.ndarray, name: str) -> None:

@@ -1,6 +1,8 @@
 """Segmenting the ventricles in volumes, slice by slice."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
+from heapq import nlargest
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from dxgraph.tools.heart import declarations as heart
 from dxgraph.tools.heart.beats import search_beat, volume_curve
 from dxgraph.tools.heart.pairing import check_one_patient
 from dxgraph.tools.heart.segmentations import Segmentations
+from dxgraph.tools.heart.stack_pairing import check_stacks_belong_together
 from dxgraph.tools.networks.segmenter import ALL_FLIPS, Segmenter, largest_piece, paint
 from dxgraph.tools.networks.slices import Slices, slice_axis
 from dxgraph.tools.networks.window import Window
@@ -23,6 +26,7 @@ MRI_MODEL, ECHO_MODEL = "heart-mri", "heart-echo3d"
 # Of the right ventricle's largest section. Chosen to remove the bias in its ejection fraction on held-out patients.
 LEAST_BASAL_SECTION = 0.7
 FLIPS = ALL_FLIPS
+LIKELY_TILES = 3  # after the middle slice, only so many are searched on the other two
 # The phases are found on the slices that divide the cavity at these shares of its volume.
 SEARCHED_SHARES = (0.25, 0.5, 0.75)
 NO_ECHO_MODEL = (
@@ -53,6 +57,10 @@ def outline_volumes(ctx: ToolContext, volume_ed: Volume, volume_es: Volume | Non
         raise Unusable("wrong_modality", f"The model was trained on {segmenter.spec.modality}, which this is not.")
     if segmenter.spec.field_mm and not volume_ed.spacing_known:
         raise Unusable("no_spacing", f"{volume_ed.name} does not say how large its voxels are, which the model needs.")
+    if volume_es and max(volume_ed.voxels.ndim, volume_es.voxels.ndim) == 4:
+        raise InputError("A 4D file holds both phases: give it alone, as volume_ed.")
+    if volume_es and not is_echo:
+        check_stacks_belong_together(volume_ed, volume_es)
     ids = parse_labels(labels) if labels else heart.ECHO_LABELS if is_echo else heart.MRI_LABELS
     if not {ids.get("cavity"), ids.get("myocardium")} <= set(segmenter.spec.labels):
         raise InputError("Say which of the model's labels is which, such as labels=cavity=2,myocardium=1.")
@@ -60,9 +68,7 @@ def outline_volumes(ctx: ToolContext, volume_ed: Volume, volume_es: Volume | Non
     segmentations = Segmentations(ctx, ids, "echo3d" if is_echo else "mri")
     phases = {"volume_ed": (volume_ed, 0)} | ({"volume_es": (volume_es, 0)} if volume_es else {})
     window = _find_heart(segmenter, Slices.of(volume_ed), ids)
-    if any(volume.voxels.ndim == 4 for volume, _ in phases.values()):
-        if volume_es:
-            raise InputError("A 4D file holds both phases: give it alone, as volume_ed.")
+    if volume_ed.voxels.ndim == 4:
         diastole, systole = _find_phases(segmenter, volume_ed, window, segmentations)
         phases = {"volume_ed": (volume_ed, diastole), "volume_es": (volume_ed, systole)}
     stacks, found = {name: Slices.of(*phase) for name, phase in phases.items()}, {}
@@ -129,25 +135,28 @@ def _find_heart(segmenter: Segmenter, slices: Slices, ids: Mapping[str, int]) ->
     if not segmenter.spec.field_mm:
         return Window.whole((height, width))
     side = segmenter.spec.field_mm / slices.spacing_mm
-    pictures = [slices.input_for(segmenter.spec, round(share * (len(slices) - 1))) for share in (0.35, 0.5, 0.65)]
+    pictures = [slices.input_for(segmenter.spec, round(share * (len(slices) - 1))) for share in (0.5, 0.35, 0.65)]
 
     def centres(length: int) -> np.ndarray:
         count = 1 if length < 1.3 * side else int(np.ceil(2 * length / side)) - 1
         return np.linspace(0, length, count + 2)[1:-1]
 
-    def agreed(window: Window) -> tuple[float, Window]:
-        """Only the ventricle shows as a cavity with a wall in the same place on every slice."""
-        maps = (segmenter.predict(picture, window).maps for picture in pictures)
-        masks = [segmenter.labels(regions, window, (height, width)) for regions in maps]
-        votes = np.sum([mask == ids["cavity"] for mask in masks], axis=0)
-        wall = sum(int((mask == ids["myocardium"]).sum()) for mask in masks)
-        if not (found := largest_piece(np.sum([mask > 0 for mask in masks], axis=0) >= 2)).any():
-            return 0.0, window
-        centre = Window.around(found, 1.0)
-        return float(np.sqrt((votes[votes >= 2].sum() + 1) * wall)), Window(centre.row, centre.column, side)
+    @cache
+    def labels(window: Window, picture: int) -> np.ndarray:
+        return paint(segmenter.predict(pictures[picture], window).maps, segmenter.spec)
+
+    def agreement(window: Window, count: int) -> float:
+        """Only the ventricle shows as a cavity with a wall in the same place on most slices."""
+        masks = np.array([labels(window, picture) for picture in range(count)])
+        votes = (masks == ids["cavity"]).sum(axis=0)
+        return float((votes[votes > count / 2].sum() + 1) * (masks == ids["myocardium"]).sum())
 
     tiles = [Window(row, column, side) for row in centres(height) for column in centres(width)]
-    return max(map(agreed, tiles), key=lambda scored: scored[0])[1]
+    likely = nlargest(LIKELY_TILES, tiles, key=lambda tile: agreement(tile, 1))
+    best = max(likely, key=lambda tile: agreement(tile, len(pictures)))
+    found = largest_piece(np.sum([labels(best, picture) > 0 for picture in range(len(pictures))], axis=0) >= 2)
+    centre = best.to_image(Window.around(found, 1.0), len(found)) if found.any() else best
+    return Window(centre.row, centre.column, side)
 
 
 def _segment(

@@ -30,13 +30,14 @@ def largest_piece(mask: np.ndarray) -> np.ndarray:
 def paint(maps: np.ndarray, spec: SegmenterSpec) -> np.ndarray:
     """Turn region maps (regions, ...) into a label image. A label is what its region leaves to those inside it."""
     covered = [set(labels) for labels in spec.regions.values()]
-    scores, labels = [1 - maps.max(axis=0)], [0]
+    best, labels = 1 - maps.max(axis=0), np.zeros(maps.shape[1:], np.uint8)
     for index, region in enumerate(covered):
         inner = [other for other in range(len(covered)) if covered[other] < region]
         if own := region.difference(*(covered[other] for other in inner)):
-            scores.append(maps[index] - maps[inner].max(axis=0) if inner else maps[index])
-            labels.append(min(own))
-    return np.array(labels, np.uint8)[np.argmax(scores, axis=0)]
+            score = maps[index] - maps[inner].max(axis=0) if inner else maps[index]
+            labels[score > best] = min(own)
+            best = np.maximum(best, score)
+    return labels
 
 
 @dataclass(frozen=True)
