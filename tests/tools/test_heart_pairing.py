@@ -96,6 +96,22 @@ def test_a_systolic_frame_exported_another_way_is_refused(ctx, spoil):
     assert refusal.value.code == "frames_mismatch"
 
 
+@pytest.mark.parametrize("size", [(200, 128), (160, 160)], ids=["shorter", "narrower"])
+def test_a_frame_squeezed_along_one_side_is_refused(size):
+    rng = np.random.default_rng(0)
+    shapes = 400 * ndimage.gaussian_filter(rng.normal(size=(160, 200)), 8)
+
+    def frame(size):
+        pixels = (128 + shapes + rng.normal(0, 10, shapes.shape)).clip(0, 255).astype(np.uint8)
+        image = Image.fromarray(pixels).resize(size)
+        picture = Picture(name="frame", pixels=np.asarray(image))
+        return Frame(picture, Framing(np.s_[:, :], 1.0), image, Window.whole(picture.pixels.shape))
+
+    check_frames_belong_together({"a4c_ed": frame((200, 160)), "a4c_es": frame((200, 160))}, None)
+    with pytest.raises(Unusable, match="80% the size"):
+        check_frames_belong_together({"a4c_ed": frame((200, 160)), "a4c_es": frame(size)}, None)
+
+
 def test_frames_exchanged_between_two_similar_views_are_refused():
     rng = np.random.default_rng(0)
 

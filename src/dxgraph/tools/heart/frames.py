@@ -65,6 +65,11 @@ class Frame:
         image = framing.image(picture.pixels)
         return cls(picture, framing, image, find_sector(image))
 
+    @property
+    def extent(self) -> np.ndarray:
+        """The height and width of what the window shows, which differ if the fan fills the picture."""
+        return np.minimum(self.window.side, (self.image.height, self.image.width))
+
     def aligned(self, other: "Frame") -> Image.Image:
         """Return another frame of the same cine on this one's pixels."""
         if other.picture.pixels.shape == self.picture.pixels.shape and other.framing.turns == self.framing.turns:

@@ -77,7 +77,8 @@ def check_frames_belong_together(frames: Mapping[str, Frame], given_mm: float | 
             raise Unusable("same_frame", f"{first} and {second} are the same picture. Each needs its own.")
         if first.partition("_")[0] != second.partition("_")[0] or frame.index is not None:
             continue
-        scale = other.window.side * units[second] / (frame.window.side * units[first])
+        scales = other.extent * units[second] / (frame.extent * units[first])
+        scale = scales[abs(scales - 1).argmax()]
         if abs(scale - 1) > (SCALE_TOLERANCE_ON_ONE_GRID if same_grid else SCALE_TOLERANCE):
             raise Unusable("frames_mismatch", f"The fan in {second} is {scale:.0%} the size of {first}'s. {ADVICE}")
         if max(map(fans[first].likeness, alignments)) < LEAST_LIKENESS:
