@@ -18,6 +18,7 @@ from dxgraph.tools.declarations import Unusable
 from dxgraph.tools.fundus.photograph import Photograph
 from dxgraph.tools.fundus.segmentation import MODEL, find_disc, solid_maps
 from dxgraph.tools.networks.library import ModelLibrary
+from dxgraph.training.manifest_columns import patient_rank
 
 FILES = ["fundus", "ref_mask", "ref_disc_mask", "ref_haemorrhage_mask"]
 
@@ -62,3 +63,8 @@ eyes["ref_haemorrhage"] = np.where(eyes["ref_haemorrhage_mask"].notna(), eyes["r
 columns = ["id", "dataset", "patient", "fundus", "ref_label", "ref_mask", "ref_haemorrhage", "ref_haemorrhage_mask"]
 eyes[columns].to_csv(out / "all.csv", index=False)
 eyes[columns].dropna(subset="ref_label").to_csv(out / "labelled.csv", index=False)
+# A segmenter is measured only against experts.
+eyes["split"] = np.where(
+    is_expert[eyes.index] & eyes["patient"].fillna(eyes["id"]).map(patient_rank).lt(0.06), "validation", "train"
+)
+eyes[[*columns, "split"]].to_csv(out / "masks.csv", index=False)
