@@ -14,36 +14,33 @@ from dxgraph.inputs.labs.analytes import (
     sample_kind,
 )
 from dxgraph.inputs.labs.dates import DATE, SEVERAL_NUMBERS, in_order, recency, with_dates
-from dxgraph.inputs.labs.results import LabFile, RawResult, Status, status_in
+from dxgraph.inputs.labs.layouts import NUMBER, PER, UNIT, current_cells, is_column_heading, statements
+from dxgraph.inputs.labs.results import UNRELIABLE, LabFile, RawResult, Status, as_unreliable, status_in
 
-LONGEST_STATEMENT = 600
+UNPLACED = "its wording is not understood"
 UNCLEAR_SAMPLE = "sample not stated"
-_NUMBER = r"\d{1,7}(?:[.,]\d{1,3}){0,2}"
-_POWER = r"(?:[x×*] ?)?10(?:\^|\*{1,2}|e)?[\d⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}(?= ?(?:cells ?)?/)"
-_PER = rf"(?:{_POWER} ?)?(?:[a-zµμ]{{1,7}} ?)?/ ?"
-_UNIT = rf"{_PER}[a-zµμ]{{1,4}}[3³]?(?:/1\.73 ?m[2²]?)?(?![a-z])|%|kg\b|la(?:kh|c)s?\b"
-_RANGE = rf"[<>≤≥]=? ?{_NUMBER}|{_NUMBER} ?(?:-|–|to) ?{_NUMBER}"
+_RANGE = rf"[<>≤≥]=? ?{NUMBER}|{NUMBER} ?(?:-|–|to) ?{NUMBER}"
 _FILLER = (
     r"(?:[ \t:=|,(#*~]|\.{2,}|-(?= )|\([^()]{1,30}\)|\b(?:levels?|counts?|concentration|values?|was|is|are|were|of|at"
     r"|to|now|elevat\w+|raised|increased|decreased|fell|rose|low|high|only|markedly|slightly|mildly|measured"
     r"|has|have|had|abs|risen|fallen|dropped|improved|recovered|remain\w+|stable|normal|today|currently|(?:up|down)"
     r"(?! \d)"
-    rf"|on|in|total|absolute|came back|this morning"
-    rf"|[a-z]+(?:ed|en)(?= (?:from|to) ))\b|from {_NUMBER}(?: ?(?:{_UNIT}))? +to\b){{0,40}}?"
+    rf"|on|in|total|absolute|came back|th(?:is|at) (?:morning|afternoon|evening|day)"
+    rf"|[a-z]+(?:ed|en)(?= (?:from|to) ))\b|from {NUMBER}(?: ?(?:{UNIT}))? +to\b){{0,40}}?"
 )
 _UNDER, _OVER = "less than|below|under", "(?:more|greater|higher) than|above|over"
 _VALUE = re.compile(
     rf"(?:(?P<under>{_UNDER}) |(?P<over>{_OVER}) )?"
-    rf"(?P<value>(?:[<>≤≥]=? ?)?{_NUMBER})(?![\d]|[.,]\d|-\d(?!\d ?%)|/\d| ?"
+    rf"(?P<value>(?:[<>≤≥]=? ?)?{NUMBER})(?![\d]|[.,]\d|-\d(?!\d ?%)|/\d| ?"
     r"(?:days?|weeks?|months?|years?|hours?|times|fold|cm|mm\b|(?:mg|g|units?)\b(?! ?/)|[x×] ?uln))(?:-\d\d(?= ?%))?"
-    rf"[ \t|]{{0,30}}(?P<early>[HL]{{1,2}}\b(?!/)|\*)?[ \t|]{{0,30}}(?P<unit>{_UNIT})?"
+    rf"[ \t|]{{0,30}}(?P<early>[HL]{{1,2}}\b(?!/)|\*)?[ \t|]{{0,30}}(?P<unit>{UNIT})?"
     r"(?:[ \t|;,(\[]{1,30}(?:[HL]{1,2}\b[ \t|(\[]{1,30})?"
     rf"(?:(?:normal|reference|ref\.?|range|interval|values?)[ ,:]{{1,3}}){{0,3}}"
     rf"(?P<range>(?:(?-i:[MF]):? ?(?:{_RANGE})[ ,;/]{{0,3}}){{2}}|{_RANGE}))?",
     re.IGNORECASE,
 )
 _AFTER_NAME = re.compile(
-    rf"{_FILLER}(?:[(\[](?P<heading_unit>{_UNIT})[)\]][ \t:=|]{{0,30}})?{_VALUE.pattern}", re.IGNORECASE
+    rf"{_FILLER}(?:[(\[](?P<heading_unit>{UNIT})[)\]][ \t:=|]{{0,30}})?{_VALUE.pattern}", re.IGNORECASE
 )
 _LATER_VALUE = re.compile(
     rf"[^\d;]{{0,60}}?(?:-+>|→|=>|\b(?:now|then|today|currently|repeat|(?:fell|rose|risen|fallen|falling|rising"
@@ -54,17 +51,12 @@ _LATER_VALUE = re.compile(
 # A further number that no word names, and that counts nothing else.
 _UNNAMED_NUMBER = re.compile(
     r"(?:^[ \t|]*|(?:(?<=[\d|,;>→*])|\b(?:[HLN]{1,2}|to|and|but|then|is|are|of|at|about)|(?<=/[Ll]))[ \t|]+)"
-    rf"(?P<value>{_NUMBER})(?: ?(?P<unit>(?i:{_UNIT})))?"
+    rf"(?P<value>{NUMBER})(?: ?(?P<unit>(?i:{UNIT})))?"
     r"(?=[ \t]*(?:$|[|,;>→(\[]|\.(?!\d))|[ \t]+(?:\d|[HLN]{1,2}\b|(?:at|in|on|after|and|by|(?P<new>today|now|this))\b))"
 )
 # What a result's other numbers may be: a remark in brackets, a range or a limit.
-_REMARK = re.compile(rf"\([^()]*\)|\[[^\[\]]*\]|(?:{_NUMBER} ?(?:-|–|to) ?|[<≤≥]=? ?|>=?){_NUMBER}")
-_LIMITS = re.compile(rf"[ \t|]*{_NUMBER}[ \t|]+(?P<high>\d+(?:\.\d+)?)[ \t|]*(?P<unit>(?i:{_UNIT}))?[ \t|]*$")
-_UNRELIABLE = re.compile(
-    r"(?i)(?<!no )(?<!not )\b(?:spurious\w*|arte?[i]?fact\w*|unreliable|false(?:ly)?|clumped|clotted)\b"
-)
-_CELL = re.compile(r" *[|\t][ |\t]*| {2,}| / ")
-_RESULT_COLUMN = re.compile(r"(?i)(?:observed ?)?(?:results?|values?)?")
+_REMARK = re.compile(rf"\([^()]*\)|\[[^\[\]]*\]|(?:{NUMBER} ?(?:-|–|to) ?|[<≤≥]=? ?|>=?){NUMBER}")
+_LIMITS = re.compile(rf"[ \t|]*{NUMBER}[ \t|]+(?P<high>\d+(?:\.\d+)?)[ \t|]*(?P<unit>(?i:{UNIT}))?[ \t|]*$")
 # "Transfuse if platelets <10" gives a limit, and no result.
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when|once|until|unless|should|provided|targets?|aim\w*|keep|threshold|requires?|needs?"
@@ -82,15 +74,14 @@ _NOT_A_RESULT = re.compile(
     r"(?i)\b(?:was|from|previous\w*|prior|baseline|normal|range|ref\w*|limit|uln|lln|target|above|below|over|under"
     r"|than|compared|versus|vs|peak\w*|nadir)\b|[<≤≥]|>(?! (?:\d|$))|\d ?(?:[-–]|to )"
 )
-_BEFORE_NAME = re.compile(rf"(?P<value>{_NUMBER}) ?(?P<unit>{_UNIT}) (?:in|for|of) $", re.IGNORECASE)
+_BEFORE_NAME = re.compile(rf"(?P<value>{NUMBER}) ?(?P<unit>{UNIT}) (?:in|for|of) $", re.IGNORECASE)
 # A test of unknown name shows by its unit, which is per volume.
 _UNKNOWN_TEST = re.compile(
     rf"(?:^|[,;:|] ?)(?P<test>[^\W\d][\w #().-]{{1,40}}?)[ \t:=|.(]{{1,40}}(?<!\d\.)"
-    rf"(?P<value>[<>]?{_NUMBER}) {{0,30}}(?:[HL] +)?"
-    rf"(?P<unit>{_PER}(?:[dmuµμn]?l|mm[3³]|cumm|min))\b",
+    rf"(?P<value>[<>]?{NUMBER}) {{0,30}}(?:[HL] +)?"
+    rf"(?P<unit>{PER}(?:[dmuµμn]?l|mm[3³]|cumm|min))\b",
     re.IGNORECASE,
 )
-_STATEMENT_END = re.compile(r"\n|(?<=[a-zL)\d])(?<!\bAbs)(?<!\bAlk)\. ?(?=[A-Z])")
 _WORDS_BEFORE = re.compile(r"(?:[^\W\d]+[ -]){1,2}$")
 _SAMPLE = re.compile(rf"\b(?:(?P<other>{OTHER_SAMPLES})|bloods?|serum|plasma|[fc]bc|labs?)\b", re.IGNORECASE)
 _SAMPLE_HEADING = re.compile(
@@ -103,9 +94,21 @@ _BIRTH = re.compile(r"birth|\bdob\b|\bborn\b|printed", re.IGNORECASE)
 _NAMES_RESULTS = re.compile(
     r"(?i)\b(?:collect|sampl|specimen|drawn|blood|labs?\b|laborat|[fc]bc|result|chemistry|h[ae]+matol)"
 )
+_COLLECTED = re.compile(r"(?i)\b(?:collect|sampl|drawn|taken|date)")
+_SAME_DAY = re.compile(r"(?i)\b(?:that|the same) (?:day|morning|afternoon|evening|night|visit)\b")
+_VOID = re.compile(
+    r"(?i)\b(?:disregard|(?:in|\w+(?:tion|al)) error|wrong (?:blood|patient)|another patient|mislabel\w+)\b"
+)
+# A footer, or a remark on an earlier version of the result.
+_NOT_OF_THESE = re.compile(
+    r"(?i)\b(?:if|may|can|previous\w*|prior|earlier|first|original|replaces|supersedes|below)\b(?! \d{4})(?<!\d may)"
+)
 _NAMES_A_DAY = re.compile(
     r"(?i)^[\W\d]*$|\b(?:date|taken|clinic|report|seen|visit|review|note|panel|test|letter)|:\s*$"
 )
+
+# A result, its date as written, and its `recency`.
+_Entry = tuple[RawResult, str, int]
 
 
 def read_free_text(text: str, *, narrative: bool = False) -> LabFile:
@@ -114,27 +117,30 @@ def read_free_text(text: str, *, narrative: bool = False) -> LabFile:
     A known test with a number that cannot be placed is returned too, with the words as its value. A
     `narrative`, such as a letter, quotes results of any age, so only a date beside them or in their heading counts.
     """
-    dated: list[tuple[RawResult, str, int]] = []
-    when = specimen = ""
-    headings: list[str] = []
+    dated: list[_Entry] = []
+    when = specimen = heading = last_date = ""
+    date_lines: list[tuple[int, str]] = []  # each with the number of results above it
     status: Status = "final"
     columns: list[str] = []
     heading_recency = 0
-    for statement in _statements(text):
+    for statement, quote in statements(text):
         dates = [date for date in DATE.finditer(statement) if not _BIRTH.search(statement[: date.start()][-16:])]
         blanked = DATE.sub(lambda date: " " * len(date[0]), statement)
         blanked = _SPACED_THOUSANDS.sub(",", re.sub(r"(?i)/cu[. ]mm", "/cumm ", blanked))
-        blanked = _current_cells(blanked, headings)
-        found = sorted(_results(blanked, statement.strip()), key=lambda pair: pair[1])
+        blanked = current_cells(blanked, heading)
+        found = sorted(_results(blanked, quote), key=lambda pair: pair[1])
+        if not narrative and not any(result.value[0] != "(" for result, _ in found):
+            dated = _unless_voided(dated, statement)
+        last_date = dates[-1][0] if dates else last_date
         if not found:
-            cells = _CELL.split(blanked.strip(" |\t\r"))
-            if len(cells) > 1 and not analyte_names().search(blanked) and any(map(_is_current_column, cells)):
-                headings = cells
+            if is_column_heading(blanked):
+                heading = blanked
                 continue
             exact = [date[0] for date in dates if not date["vague"]]
             columns = exact if len(exact) > 1 else [] if exact else columns
             if len(exact) == 1 and (_NAMES_RESULTS.search(blanked) or (_NAMES_A_DAY.search(blanked) and not narrative)):
                 when = exact[0]
+                date_lines += [(len(dated), when)] if _COLLECTED.search(blanked) else []
             elif narrative:
                 when = ""
             if _is_heading(blanked):
@@ -159,51 +165,52 @@ def read_free_text(text: str, *, narrative: bool = False) -> LabFile:
             if len(found) == 1:
                 said += re.split(r"[,;(]|\b(?:from|was|than)\b", blanked[at:])[0]
             result = replace(result, specimen=result.specimen or specimen)
-            dated.append((result, own[0][0] if own else when, recency(said) or heading_recency))
+            day = own[0][0] if own else last_date if _SAME_DAY.search(blanked) else when
+            dated.append((result, day, recency(said) or heading_recency))
         if leading and not dates[-1]["vague"] and not narrative:
             when = dates[-1][0]
+    dated = dated if narrative else _with_dates_below(dated, date_lines)
     return LabFile(with_dates(in_order(dated, strict=not narrative), strict=not narrative), text)
 
 
-def _is_current_column(heading: str) -> bool:
-    return recency(heading) > 0 or bool(heading and _RESULT_COLUMN.fullmatch(heading))
-
-
-def _current_cells(line: str, headings: list[str]) -> str:
-    """Reduce a table's row to its test, the cell under "Current" or "Result", and its unit, range and remarks."""
-    cells = _CELL.split(line.strip(" |\t\r"))
-    current = [index for index, heading in enumerate(headings) if _is_current_column(heading)]
-    # The column of the tests may have no heading.
-    is_shifted = headings and (recency(headings[0]) or current[0] == 0)
-    names = ["", *headings] if is_shifted else headings
-    if len(current) != 1 or len(cells) != len(names):
-        return line
-    result = current[0] + bool(is_shifted)
-    rest = [
-        cell
-        for index, (cell, name) in enumerate(zip(cells, names, strict=True))
-        if index not in (0, result) and recency(name) >= 0 and not re.fullmatch(_NUMBER, cell)
+def _with_dates_below(dated: list[_Entry], date_lines: list[tuple[int, str]]) -> list[_Entry]:
+    """Where a file opens with undated results and ends with a date, each date is of the results above it."""
+    if not date_lines or date_lines[0][0] == 0 or date_lines[-1][0] < len(dated) or dated[0][1]:
+        return dated
+    of_headings = {"", *(day for _, day in date_lines)}
+    return [
+        (result, next(own for end, own in date_lines if index < end) if day in of_headings else day, rank)
+        for index, (result, day, rank) in enumerate(dated)
     ]
-    value = cells[result] if re.search(r"\d", cells[result]) else ""
-    return "  ".join([cells[0], value, *rest]) if value else cells[0]
+
+
+def _unless_voided(dated: list[_Entry], remark: str) -> list[_Entry]:
+    """Apply a remark such as "clotted, disregard" to the last day's results: to the tests that it names, or to all."""
+    doubt = UNRELIABLE.search(remark) or _VOID.search(remark)
+    if not doubt or _NOT_OF_THESE.search(remark):
+        return dated
+    named = {name.lastgroup for name in analyte_names().finditer(remark)}
+
+    def is_meant(result: RawResult, day: str) -> bool:
+        name = analyte_names().search(result.test)
+        return day == dated[-1][1] and (not named or (name is not None and name.lastgroup in named))
+
+    return [
+        (as_unreliable(result, doubt[0]) if is_meant(result, day) else result, day, rank) for result, day, rank in dated
+    ]
 
 
 def _under_dates(first: RawResult, line: str, columns: list[str]) -> list[tuple[RawResult, str]]:
     """The results in a line of a cumulative report, if it has one number for each date in the heading."""
     rest = line.removeprefix(first.test)
-    unit, limits = re.search(_UNIT, rest, re.IGNORECASE), re.search(rf"{_NUMBER} ?[-–] ?{_NUMBER}", rest)
+    unit, limits = re.search(UNIT, rest, re.IGNORECASE), re.search(rf"{NUMBER} ?[-–] ?{NUMBER}", rest)
     for match in filter(None, (unit, limits)):
         rest = rest.replace(match[0], " ")
-    numbers = re.findall(rf"[<>]?{_NUMBER}", rest)
+    numbers = re.findall(rf"[<>]?{NUMBER}", rest)
     if len(numbers) != len(columns) or re.search(r"[a-z]{2}", rest):
         return []
     blank = replace(first, unit=unit[0] if unit else "", reference=limits[0] if limits else "")
     return [(replace(blank, value=number), day) for number, day in zip(numbers, columns, strict=True)]
-
-
-def _statements(text: str) -> Iterator[str]:
-    for whole in _STATEMENT_END.split(text):
-        yield from (whole[start : start + LONGEST_STATEMENT] for start in range(0, len(whole) or 1, LONGEST_STATEMENT))
 
 
 def _is_heading(statement: str) -> bool:
@@ -276,7 +283,9 @@ def _values_of(blank: RawResult, statement: str, name: re.Match[str], end: int) 
     if not value:
         words = re.split(r";|, ", statement[name.end() : end])[0].strip()[:60]
         if re.search(r"(?<![\w-])\d", words) and sample_kind(blank.specimen) != "other":
-            yield replace(blank, value=f"({words})"), name.start()
+            # With a unit it is surely a result, so no older one may pass for the latest.
+            is_result = re.search(rf"(?i)\d ?(?:{UNIT})", words) and not re.search(r"(?i)range|ref|normal|limit", words)
+            yield replace(blank, value=f"({words})", problem=UNPLACED if is_result else None), name.start()
         return
     result, at, position = _with_value(blank, value), name.start(), max(value.end(), name.end())
     while later := _LATER_VALUE.match(statement, position, end):
@@ -294,8 +303,8 @@ def _values_of(blank: RawResult, statement: str, name: re.Match[str], end: int) 
     elif more or second:
         other = second["value"] if second else more[-1]["value"]
         yield replace(blank, value=f"({result.value} or {other})", problem=SEVERAL_NUMBERS), position + 1
-    elif doubt := _UNRELIABLE.search(rest):
-        yield replace(blank, value=f"({result.value}, {doubt[0]})", problem="it is said to be unreliable"), position + 1
+    elif doubt := UNRELIABLE.search(rest):
+        yield as_unreliable(result, doubt[0]), position + 1
 
 
 def _are_limits(rest: str, test: str, unit: str) -> bool:
@@ -338,7 +347,7 @@ def _respectively(statement: str, quote: str, mentions: list[re.Match[str]]) -> 
 def _with_value(blank: RawResult, value: re.Match[str]) -> RawResult:
     parts = value.groupdict(default="")
     unit = parts["unit"] or parts.get("heading_unit", "")
-    if not unit and (bracketed := re.search(rf"\(({_UNIT})\)", value[0], re.IGNORECASE)):
+    if not unit and (bracketed := re.search(rf"\(({UNIT})\)", value[0], re.IGNORECASE)):
         unit = bracketed[1]
     bound = "<" if parts.get("under") else ">" if parts.get("over") else ""
     unit = f"{unit}/µL" if re.fullmatch(r"(?i)la(?:kh|c)s?", unit) else unit

@@ -1,7 +1,7 @@
 """What every laboratory reader returns. Nothing is converted or interpreted yet."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Literal
 
@@ -10,6 +10,9 @@ Period = tuple[datetime, datetime]
 # A `retracted` result takes back an earlier version. A `cancelled` test never had a result.
 Status = Literal["cancelled", "retracted", "preliminary", "final", "corrected"]
 SEVERAL_PATIENTS = "it holds the results of several patients"
+UNRELIABLE = re.compile(
+    r"(?i)(?<!no )(?<!not )\b(?:spurious\w*|arte?[i]?fact\w*|unreliable|false(?:ly)?|clumped|clotted)\b"
+)
 
 _STATUS_WORDS: dict[Status, str] = {
     "retracted": r"error|delet|withdr[ae]w|retract|wrong[ -]patient|mislabel|disregard|invalid|\bvoid|supersede",
@@ -58,6 +61,11 @@ class LabFile:
     remarks: list[str] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
     record_numbers: set[str] = field(default_factory=set)
+
+
+def as_unreliable(result: RawResult, remark: str) -> RawResult:
+    """Keep a result that is said to be false as one that cannot be read, so that no older value stands in for it."""
+    return replace(result, value=f"({result.value}, {remark})", unit="", problem="it is said to be unreliable")
 
 
 def status_in(text: str) -> Status:

@@ -10,7 +10,15 @@ from dxgraph.inputs.faults import Unreadable, one_line
 from dxgraph.inputs.formats import ZIP
 from dxgraph.inputs.labs.analytes import analyte_names, is_another_test, other_sample_in, recognise
 from dxgraph.inputs.labs.dates import DATE, in_order, parse_date, recency, with_dates
-from dxgraph.inputs.labs.results import SEVERAL_PATIENTS, LabFile, RawResult, sex_in, status_in
+from dxgraph.inputs.labs.results import (
+    SEVERAL_PATIENTS,
+    UNRELIABLE,
+    LabFile,
+    RawResult,
+    as_unreliable,
+    sex_in,
+    status_in,
+)
 from dxgraph.inputs.tables import Row, read_table
 from dxgraph.inputs.text import read_text
 
@@ -166,7 +174,7 @@ def _result(cells: Cells, quote: str) -> RawResult:
     low, high, text = cells.get("low"), cells.get("high"), cells.get("value", "")
     text = cells["repeat"] if re.match(r"[<>]?\d", cells.get("repeat", "")) else text
     limits = f"{low} to {high}" if low and high else f"<{high}" if high else f">{low}" if low else ""
-    return RawResult(
+    result = RawResult(
         test=cells.get("test", ""),
         # The numeric column drops the sign of a bound, and the text column may be blanked out.
         value=text if text[:1] in tuple("<>≤≥") else cells.get("number") or text,
@@ -178,6 +186,9 @@ def _result(cells: Cells, quote: str) -> RawResult:
         specimen=cells.get("specimen") or other_sample_in(cells.get("panel", "")) or _sample_in_comment(cells),
         status=status_in(cells.get("status") or _status_in_comment(cells)),
     )
+    comment = cells.get("comment", "")
+    doubt = None if recency(comment) or not re.match(r"[<>]?\d", result.value) else UNRELIABLE.search(comment)
+    return as_unreliable(result, doubt[0]) if doubt and result.status == "final" else result
 
 
 def _sample_in_comment(cells: Cells) -> str:
