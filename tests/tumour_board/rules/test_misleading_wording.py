@@ -46,7 +46,7 @@ n | X | EUS: the stricture could not be passed. No lymph nodes were seen.
 """
 TISSUE = """
 pn | X | Gastrectomy. 3 of 20 lymph nodes contain pigment.
-pn | X | Gastrectomy. 18 of 20 lymph nodes are clear.
+pn | N1 | Gastrectomy. 18 of 20 lymph nodes are clear.
 pt | T0 | Gastrectomy after FLOT. No residual carcinoma. Complete response.
 pt | T2 | Gastrectomy. The earlier biopsy was staged pT1. The carcinoma invades the muscularis propria.
 ras | X | KRAS mutation: cancelled.

@@ -8,7 +8,7 @@ layers:
   - {words: 'sub-? ?seros\w+|serosal (?:adipose|fat)', is: [T3, T3, T3]}
   - words: '(?:peri|para|meso)-? ?(?:o?esophageal|gastric|col\w+|rectal|ca?ecal|sigmoid\w*|intestinal|muscular|visceral)(?! (?:\w+ )?(?:lymph|node|margin))|mesorectum|mesocolon|(?:adipose|fatty|fibro-?adipose|soft) tissues?(?! lymph)|adiposae|fat|mesentery|adventitia\w*'
     is: [T3, T3, T3]
-  - {words: 'seros(?:al?|ae|ous)|(?<!retro)peritone(?:um|al (?:surface|reflection))|mesothelial surface', is: [T4a, T4a, T4a]}
+  - {words: 'seros(?:al?|ae|ous)|(?<!retro)peritone(?:um|al (?:surface|reflection))|(?:overlying )?mesotheli(?:um|al surface)|free surface', is: [T4a, T4a, T4a]}
   - {words: 'muscularis mucosae?|lamina propria|(?:second|2nd) (?:\w+ )?layers?|layer 2', is: [T1a, T1a, Tis], through: [T1b, T1b, T1]}
   - words: 'mus?cular(?:is)?(?: propriae?| externa| layers?| coat| wall)?|(?:proper )?muscle (?:layers?|coat|wall)|(?<=into )muscle|(?<=the )muscle$|proper muscle|(?:fourth|4th) (?:\w+ )?layer|first four layers|layers? (?:1 to |1-)?4|mp'
     is: [T2, T2, T2]
@@ -52,6 +52,10 @@ organs:
     is: [null, null, T4b]
   - {words: '(?:adjacent|neighbou?ring|surrounding|other) (?:organs?|structures?)', is: [T4, T4b, T4b]}
 
+# What reaches a layer or an organ and is no tumour. Any other subject that is not the tumour leaves T open.
+not_tumour: >-
+  \w*(?:osis|itis|cyst|cele|plasia|topia|topic) | (?!\w*carcinoma)\w+omas? | diverticul\w+ | ulcers? | abscess\w* | exudates? | fistula | tracks? | sinus | inflammat\w+ | reaction | o?edema | ha?emorrhage | scar\w* | changes? | (?:tumou?r )?bed |
+  \w+(?:phils|cytes|phages) | lymphoid | mucin | pigment | tattoo | ink | calcifi\w+ | vessels? | varices | \w*aneurysm | stent | clips? | sutures? | catheter | drain | needle | fluid | gas | strands | desmoplas\w+
 # What a tumour may invade without that telling its depth. Anything else that is in no list above leaves T open.
 no_depth: >-
   <gut> | \w*mucos\w+ | walls? | lumen | layers? | stroma\w* | epitheli\w+ | stalk | polyp | head | neck | base | margins? | \w*vascular | vessels? | veins? | venous | lymph\w* | nodes? | \w*neural | nerves? |
@@ -70,7 +74,7 @@ distant_organs:
   liver: 'liver|hepatic(?! (?:arter|flex|vein))|segments? (?:[1-8]|[iv]{1,4})'
   lung: 'lungs?|pulmonary(?! (?:arter|vein|lig|embol))|(?:upper|middle|lower) lobes?|rul|rml|rll|lul|lll'
   peritoneum: 'peritone\w+(?! reflection)|oment\w+|(?<!lymphangitic )carcinomatosis|malignant ascites|ascitic|(?<=in the )ascites|pouch of douglas|transco?elomic|washings?|lavage|paracentesis'
-  bone: 'bon[ey]s?|osseous|skelet(?:al|on)|vertebra\w*|ribs?|spine|spinal|ilium|femur|sternum'
+  bone: 'bon[ey]s?|osseous|skelet(?:al|on)|vertebra\w*|[lt]\d\d? body|sacrum|acetabul\w+|humerus|scapula|ribs?|spine|spinal|ilium|femur|sternum'
   brain: 'brain|cerebral|cerebell\w+'
   adrenal: 'adrenals?'
   ovary: 'ovar\w+|krukenberg'

@@ -45,12 +45,12 @@ certainty:
       no | not | nil | sine | without | neither | nor | never | none | nothing | zero | (?<![\d./])0 of | negative for | (?:pertinent negatives|negative findings|not (?:detected|identified|seen)|absent)(?=:) | (?:free|clear|devoid) (?:of|from) |
       absence of | absent(?= [a-z]) | lack(?:s|ing| of) | den(?:y|ies|ied|ying) | uninvolved by | spar(?:es|ing) | rule[sd] out | exclude[sd] |
       fail(?:s|ed|ure)? to | \w+n't | cannot | rather than | instead of | as opposed to | (?<!more )(?<!less )(?<!greater )(?<!larger )than(?= an? | metasta) |
-      (?:stops? |stopping |falls? )?short of | mimick?(?:s|ing)? | simulat(?:es?|ing) | resembl(?:es?|ing) | (?:what|that) (?:looked|looks|appeared) (?:like|to be) | non(?=-?(?:metasta|enlarged|invasive|malignant|suspicious|amplif|mutat|avid|patholog))
+      (?:stops? |stopping |falls? )?short of | mimick?(?:s|ing)? | masquerad\w+ as | simulat(?:es?|ing) | resembl(?:es?|ing) | (?:what|that) (?:looked|looks|appeared) (?:like|to be) | non(?=-?(?:metasta|enlarged|invasive|malignant|suspicious|amplif|mutat|avid|patholog))
   - sets: denied
     direction: backward
     words: >-
       (?:(?:<be>|has|have|could|can) )?(?:not|never|no longer) (?:been |be )?(?:\w+ly )?(?:<seen>(?! (?:in|on) the (?:field|scan))|involved|invaded|infiltrated|breached|reached|penetrated|enlarged|swollen|suspicious|suspected|affected|thickened|a feature|expressed|amplified|mutated|lost|increased|avid|met) |
-      <be> (?:all |both |also |otherwise |\w+ly )?(?:absent|negative|free|intact|preserved|maintained|spared|uninvolved|unremarkable|(?:within )?normal|clear|ruled out|excluded|smooth|clean|unaffected|denied|tumou?r-free) |
+      <be> (?:all |both |also |otherwise |\w+ly )?(?:absent|negative|free|intact|preserved|maintained|spared|uninvolved|unremarkable|(?:within )?normal|clear|ruled out|excluded|smooth|clean|un(?:affected|touched|interrupted|disturbed|broken|breached)|denied|tumou?r-free) |
       (?:(?: ?[:?|=]| -|\.{2,}) ?|\()(?:no|none|nil|n|0|false|undetectable|absent|negative|free|uninvolved|clear|normal|intact|preserved|unremarkable|denied|denies|never)(?: (?:<seen>|known|evidence|definite|suspicious|enlarged))?(?=$|[,;)|]| [(|-]| for\b| of\b| on\b| in\b| by\b) |
       (?: ?[:?|=]| -) ?not (?:<seen>|involved) | (?:<be> |measures |of |: )0(?:\.0)? ?mm(?=$|[,;)]) | (?<=\w)-(?:negative|free|na[iï]ve) | na[iï]ve | \(-\) | (?<=\w)-(?=$|[,;]) |
       (?:absent|negative|free|intact|uninvolved|unremarkable|preserved|spared|ruled out|excluded|denied|clear|normal|none|nil)(?=$|[,;)]| \(| and\b| on\b| at\b| by\b) |
@@ -76,7 +76,7 @@ certainty:
   - sets: indeterminate
     direction: forward
     words: >-
-      question of | query | (?<![\w)])\? | cannot say
+      question of | quer(?:y|ies|ied) | (?<![\w)])\? | cannot say
   - sets: indeterminate
     direction: backward
     words: >-
@@ -105,11 +105,11 @@ certainty:
   - sets: conditional
     direction: forward
     words: >-
-      if | unless | whether | in (?:the )?(?:case|event) of | should (?:there|the|this|it|he|she|they|\w+ (?:be|show|confirm|prove|develop)) | would | were it | ^(?:had|were) (?:there|the|it)(?!.*\?) | when(?= [\w-]+ (?:positive|mutant|wild)) | (?:licensed|approved|reserved|only) (?:for|in)(?= .*(?:disease|tumou?rs|cancers)) | \w+mab (?:requires|needs) |
-      provided that | assuming | (?:patients|cases|tumou?rs|cancers|individuals|those|people|carriers) (?:with|who|that|whose|harbou?ring|showing|lacking) |
+      if | unless | whether | in (?:the )?(?:case|event) of | should (?:there|the|this|it|he|she|they|\w+ (?:be|show|confirm|prove|develop)) | would(?! (?:stage|call|put|favou?r|be y?[cpu]?t\d)) | were it | ^(?:had|were) (?:there|the|it)(?!.*\?) | when(?= [\w-]+ (?:positive|mutant|wild)) | (?:licensed|approved|reserved|only) (?:for|in)(?= .*(?:disease|tumou?rs|cancers)) | \w+mab (?:requires|needs) |
+      provided that | assum(?:es?|ed|ing) | hop(?:es?|ed|ing|efully) | expect(?:s|ing)? | depend(?:s|ing|ent) on | (?:half|a (?:third|quarter|fifth|tenth)) of (?:these|them|such|all) | (?:patients|cases|tumou?rs|cancers|individuals|those|people|carriers) (?:with|who|that|whose|harbou?ring|showing|lacking) |
       in general | by definition | defined as | denotes | risks? (?:of|for|includ\w+) | (?:warned|counsell?ed|advised|informed) (?:\w+ )?(?:about|of|on|regarding) | to (?:prevent|avoid) | (?:leaflet|booklet|website|internet|poster)\b[^:]{0,20}(?:says|said|states|reads):? | (?:trials?|study|protocol) (?:for|in) (?=metastatic|advanced) | (?:worried|anxious|concerned|asked|asks|asking) (?:about|that|if) | (?:fear|afraid|chance) of |
       (?:side[ -]effects|toxicities) (?:\w+ )?(?:discussed|explained|includ\w+) |
-      (?:panel|assay|test|kit|cartridge) (?:\w+ )?(?:tests|screens|examines|covers?|covering|includes?|targets?|detects?|interrogates?) | cut-?offs? | thresholds? | precursors? (?:of|to) | sensitiv\w+ (?:of \w+ )?(?:for|to|in) | eligib\w+ (?:requires|needs)
+      (?:panel|assay|test|kit|cartridge) (?:\w+ )?(?:tests|screens|examines|covers?|covering|includes?|targets?|detects?|interrogates?) | cut-?offs? | thresholds? | precursors? (?:of|to) | hallmarks? of | as (?:is )?(?:seen|found) in(?= ms| [dp]?mmr| her2| [kn]?ras| braf) | sensitiv\w+ (?:of \w+ )?(?:for|to|in) | eligib\w+ (?:requires|needs)
   # A remark on people or on the rules in general.
   - sets: conditional
     direction: both
@@ -131,7 +131,7 @@ certainty:
     words: >-
       <be> defined (?:as|by) | are (?:classified|designated|categori[sz]ed) as | occurs? in | <be> (?:all |both |\w+ly )?(?:sought|looked for|searched for) | (?:tumou?rs|cancers|patients|cases) (?:are|respond|may|have|do|benefit) | (?:is|are) (?:found|seen|present) in (?:about |approximately |up to )?[\d-]+ ?% of (?!(?:the )?(?:tumou?r |neoplastic )?(?:cells|nuclei)) |
       (?:predicts?|confers?) (?:\w+ )?(?:resistance|response|benefit|sensitivity|lack) | (?:<be> )?(?:\w+ )?(?:in error|erroneous|incorrect|withdrawn|retracted|a (?:typo\w*|\w+ error)) | would | requires(?= at least) |
-      should (?:read|have (?:been|read)) | (?:is|was|has been) (?:now |therefore )?(?:amended|changed|revised|corrected|replaced(?! by (?:\w+ )?(?:<growth>|metasta))|superseded|(?:up|down)(?:staged|graded))
+      should (?:read|have (?:been|read)) | (?:is|was|has been) (?:now |therefore )?(?:amended|changed|revised|corrected|replaced(?! by (?!th(?:is|e following|e above)|y?[cp]?[tnm]\d))|superseded|(?:up|down)(?:staged|graded))
   # What was looked for. A result that follows in the same clause outranks it.
   - sets: sought
     direction: forward
@@ -187,7 +187,7 @@ subject:
 time:
   - sets: null
     words: >-
-      (?:[\w-]+ )?(?:days?|weeks?|months?|\d+/(?:7|12|52))'?s? history of | history of (?:the )?present\w* \w+ | (?:short|recent) history of |
+      (?:[\w-]+ )?(?:days?|weeks?|months?|\d+/(?:7|12|52))'?s? history of | history of (?:the )?present\w* \w+ | (?:short|recent) history of | proposed(?= (?:\w+ )?(?:stag|tnm)) |
       (?:previous(?:ly)?|prior|earlier)(?= (?:to|ct|mri|pet|stud|scan|exam|imag|seen|noted|described|identified|demonstrated|reported|biops|report|known|documented|fit|well|healthy|untreated))(?! \w+(?: (?:had )?<reports>|:|,? there)) |
       (?:since|from|than|with|until|of|edition|version|ajcc|uicc|who|al\.?,?) \(?(?:19|20)\d\d | (?:than|seen|as) previously | not (?:yet )?resolved
   - sets: past

@@ -15,15 +15,26 @@ modifiers: >-
 # What may stand just before that phrase.
 governors: >-
   <be>(?<!to be) | (?:proved?|proven|found|shown|confirmed|considered|judged|thought|felt|out|appears?) to be | ha(?:s|ve|d|ving) | <reports> | show | reveal | demonstrat\w+ | confirm\w* |
-  contain\w* | harbou?r\w* | represent(?:s|ing|ed)? | indicat(?:es?|ed|ing) | suggest(?:s|ed|ing)? | favou?r\w* | develop(?:s|ed|ing) | includ\w+ | diagnos\w+ | yield\w+ | depict\w+ | display\w* | exhibit\w* | concerns | considered | (?:19|20)\d\d | staging | but |
+  contain\w* | harbou?r\w* | represent(?:s|ing|ed)? | indicat(?:es?|ed|ing) | suggest(?:s|ed|ing)? | favou?r\w* | develop(?:s|ed|ing) | includ\w+ | diagnos\w+ | yield\w+ | depict\w+ | display\w* | exhibit\w* | concerns | considered | \w*staged | graded | scored | (?:19|20)\d\d | staging | but |
   with(?<!confused with)(?<!confusion with) | plus | also | and | or | histology | biopsy | impression | pathology | e\.?g\.? | i\.?e\.? | as well as | in addition to |
-  (?:diagnos\w+|identified|confirmed|proven|read|staged|classified|regarded|interpreted|reported|typed|back|such|presents?|present\w+) as |
-  (?:due|secondary|revised|amended|changed|corrected|attributed|related|progress\w+|adjacent|corresponds?|corresponding) to |
+  (?:diagnos\w+|identified|confirmed|proven|read|\w*staged|assessed|graded|scored|categori[sz]ed|recorded|agreed|classed|qualif\w+|(?:stage|classify|report) (?:this|it)|classified|regarded|interpreted|reported|typed|back|such|presents?|present\w+) as |
+  (?:due|secondary|revised|amended|changed|corrected|attributed|related|progress\w+|adjacent|corresponds?|corresponding|(?:up|down)(?:staged|graded)|amount\w*|equat\w+|equivalent) to |
   (?:involv\w+|infiltrat\w+|inva[ds]\w+|replac\w+|undermin\w+|caused|occupied|obstruct\w+|compromised|affected|complicated) by |
   (?:positive|suspicious|concerning|typical|diagnostic|characteristic|classic|surgery|\w+ectomy|resection|\w*therapy|treat\w+|staging|ct|mri|pet|eus|cap|admitted|operat\w+|ago|hospital|\d+) for |
   (?:evidence|features?|appearances?|findings?|signs?|those|that|typical|diagnostic|characteristic|indicative|suggestive|suspicious|suspicion|diagnosis|presence|development|progression|growth|size|number|\w*staging|case) of |
   (?:foc(?:us|i)|deposits?|nodules?|nests?|islands?|areas?|fragments?|cells|biops\w+|eus|mri|ct|resection|treatment|management|recurrence|site|setting|type|component|inclusion|extension|infiltrat\w+|proof|confirmation|form|picture|each|one|two|largest) of |
   (?:change|increase|decrease|reduction|progression|response|growth) in | (?:apart|aside|arising) from | except(?: for)? | other than | (?:showed|shows|revealed|confirm\w+|indicat\w+|doubt) that
+# Signs of a sentence, where a label or a list of nouns has none: a short word, or what may be a verb at its end.
+prose: >-
+  the | an? | of | for | to | in | on | as | at | by | from | against | about | we | i | they | \w+(?:[^sui']s|ed|ing)(?= $)
+# What may also stand between a word such as "shows" and a category or a test's result.
+result_words: >-
+  of | for | in | at | on | by | to | from | no | not | nor | neither | without | either | thus | therefore | hence | so | now | still | again | overall | only | best | remains | making | giving | gives? | makes? | it | i | we | would | me |
+  \w*stag(?:e|es|ing) | tnm | ajcc | uicc | edition | classification | category | according | status | depth | estimated | assigned | agreed | consensus | mdt | summary | conclusion | eus | ct | mri? | pet | criteria |
+  \w*carcinoma | disease | lesion | mass | cells | nuclei | sample | specimen | block | plasma | \w*dna | sequencing | ngs | pcr | ihc | [fcsd]{0,2}ish | immuno\w+ | panel | assay | analys[ie]s | test(?:s|ed|ing)? | stud(?:y|ies) | results? | repeat | score |
+  stain(?:s|ed|ing)? | express\w+ | proteins? | genes? | codons? | exons? | loss | lost | lacks? | absence | retain(?:s|ed)? | retention | preserved | intact | fails? | amplification | over-?expression | instability | probability |
+  \w+scopy | histology | pathology | biops\w+ | resection | \w+ectomy | imaging | scan | findings | appearances | report | laboratory | molecular | profil\w+ | screen\w* | call | put | this | assign | stands | comes | back | came | returned | there | \w+ation |
+  mutations? | variants? | change | alterations? | substitution | missense | activating | hotspot | carr(?:y|ies|ying) | wild | mutated | mismatch | repair | mmr | [kn]?ras | braf | <seen>
 # What a sentence may say of the noun when it is the subject.
 predicates: >-
   <seen> | stable | unchanged | new | larger | smaller | bigger | (?:in|de)creas\w+ | enlarg\w+ | grow\w+ | shr[aiu]nk\w* | progress\w+ | respond\w+ | develop\w+ | appeared | located | situated | scattered |
@@ -55,7 +66,7 @@ denied_predicates: >-
   absent | negative | free | spared | uninvolved | unremarkable | (?:within )?normal | clear | clean | ruled out | excluded | small | benign | reactive | unlikely | felt | thought | considered | there | significant | of | larger | over | more | in | \d\S*
 # After the noun, these make it the name of a test.
 not_findings: >-
-  staging | status(?!:) | assessment | evaluation | sampling | biops\w+ | dissection | work-? ?up | screen\w* | survey | imaging
+  staging | status(?!:) | assessment | evaluation | sampling | biops\w+ | dissection | (?:work-? ?up|screen\w*|survey)(?!(?::| is| was)? (?:negative|clear)) | imaging
 
 # What may govern a structure that the tumour is said to reach.
 paths: >-

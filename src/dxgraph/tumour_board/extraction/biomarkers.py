@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from dxgraph.tumour_board.extraction.claims import DESCRIBED, PROBABLE, Claim
-from dxgraph.tumour_board.extraction.context import Mention, find_mentions, first_asserted
-from dxgraph.tumour_board.extraction.plain_wording import has_plain_answer
+from dxgraph.tumour_board.extraction.context import Mention, find_mentions, first_asserted, words_within
+from dxgraph.tumour_board.extraction.plain_wording import has_plain_answer, is_general
 from dxgraph.tumour_board.extraction.sections import Sentence
 from dxgraph.tumour_board.tables import phrases
 
@@ -63,6 +64,10 @@ _MUTATION = (
     rf"(?:mutations?|variants?|alterations?)(?! (?:analys|test|status|screen|panel|stud|assay)) | {_VARIANT}"
 )
 _ABNORMALITY = f"{_MUTATION} | loss | deficiency | amplification | over-?expression | msi[ -]?h(?:igh)? | high"
+_FAILURE = (
+    r"fail(?:ed|ure)(?! to) | invalid | insufficient | inadequate | uninterpretable | unreliable | false[ -]negative | "
+    r"contained no tumou?r"
+)
 _RAS_HOTSPOT = r"(?:g1[23]|q61|a146)[a-z]"
 _ISH = r"[fcsd]{0,2}ish | in[ -]situ hybridi\w+"
 
@@ -119,6 +124,7 @@ def read_biomarkers(sentences: list[Sentence]) -> list[Claim]:
     unsure = {marker for result in qualified for family in _FAMILIES if family & result.markers for marker in family}
     latest = max((result.subject.sentence.revision for result in qualified), default=0)
     results = [result for result in results if not result.markers & unsure or result.subject.sentence.revision > latest]
+    results = [result for result in results if not _has_failed(result, sentences)]
     # After "no mutation was found", a variant without a result of its own was only a target of the test.
     unnamed = [
         sentence
@@ -129,10 +135,34 @@ def read_biomarkers(sentences: list[Sentence]) -> list[Claim]:
         results = [
             result for result in results if not result.markers & _GENES or phrases(_OWN_RESULT).search(result.words)
         ]
-    her2, genes = list(_her2(results, sentences)), list(_genes(results))
+    # What may be a general remark can dispute a result, but gives none.
+    reported = {claim.name for claim in _claims([one for one in results if not is_general(one.subject)], sentences)}
+    claims = [claim for claim in _claims(results, sentences) if claim.name in reported]
     if first_asserted(_RAS_HOTSPOT, unnamed):  # it belongs to no gene that was read
-        genes = [claim for claim in genes if (claim.name, claim.value) != ("ras", "wild-type")]
-    return [*her2, *genes, *_mismatch_repair(results), *_pd_l1(sentences), *_claudin(results)]
+        claims = [claim for claim in claims if (claim.name, claim.value) != ("ras", "wild-type")]
+    return [*claims, *_pd_l1(sentences)]
+
+
+def _has_failed(result: _Result, sentences: list[Sentence]) -> bool:
+    """Tell whether a result's own words, or the next sentences that name no marker, say that its test failed."""
+    sentence = result.subject.sentence
+    following = sentences[sentences.index(sentence) + 1 :][:MOST_FOLLOWING_SENTENCES]
+    remarks = takewhile(lambda other: other.revision == sentence.revision and not _names_a_test(other.words), following)
+    spans = [*result.spans, *(Mention(other, 0, len(other.words)) for other in remarks)]
+    return result.subject.certainty != "pending" and any(
+        word.certainty not in ("denied", "conditional")
+        and not re.search(r"\b(?:may|can|further|other|additional|previous|first)\b", word.before + word.after)
+        for span in spans
+        for word in words_within(span, _FAILURE)
+    )
+
+
+def _names_a_test(words: str) -> bool:
+    return any(not name[0].endswith(("control", "controls")) for name in phrases(_MARKER).finditer(words))
+
+
+def _claims(results: list[_Result], sentences: list[Sentence]) -> list[Claim]:
+    return [*_her2(results, sentences), *_genes(results), *_mismatch_repair(results), *_claudin(results)]
 
 
 def _results(sentences: list[Sentence]) -> Iterator[_Result]:

@@ -18,7 +18,8 @@ from dxgraph.tumour_board.staging.tnm import Site, level, main_category, scheme,
 from dxgraph.tumour_board.tables import phrases, table
 
 # `unread` is a structure that is named in words which neither put the tumour in it nor keep it out.
-Reading = Certainty | Literal["unread"]
+# `unowned` is one that is reached by something which is not known to be the tumour, or to be anything else.
+Reading = Certainty | Literal["unread", "unowned"]
 _SCHEMES = ("oesophagus", "stomach", "colorectum")
 _INVADES = (
     r"inva[ds]\w+|infiltrat(?!es? in\b)\w+|penetrat\w+|perforat(?:es|ing|ed through)|erosion of|erod\w+|breach\w*"
@@ -29,7 +30,7 @@ _REACHES = re.compile(
     r"|interrupt\w+"
     r"|transpos\w+|transgress\w+|travers\w+|break\w*|broken?|destr\w+|permeat\w+|expand(?:s|ing)|occup(?:ies|ying)"
     r"|replac(?:es|ing)|compromis(?:es|ing)"
-    r"|affect(?:s|ing)"
+    r"|affect(?:s|ing)|enter(?:s|ing)|obliterat(?:es|ing)|ulcerat(?:es|ing)(?= the)"
     r"|(?:tumou?r|\w*carcinoma|cancer|lesion|neoplasm) (?:cells )?(?:(?:is|are|was|were) )?"
     r"(?:(?:present|exposed|locali[sz]ed) (?:on|at|in)|within(?= the)|on(?= the (?:seros|periton))|in(?= the "
     r"(?:mucosa|submucosa|muscul|subseros)))"
@@ -85,7 +86,7 @@ _OTHER_KIND = re.compile(
     r"|inflammation|diverticul\w+|abscess|fibrosis|granulomas?|keratin|emboli|thromb\w+|mucin|necrosis|reaction"
     r"|scarring|(?:misplaced"
     r"|displaced|dysplastic|benign) glands|ulcer"
-    r"|\bln|\bnodes?) (?:\w+ )?$"
+    r"|\bln|\bnodes?|(?:with)?in (?:veins|vessels|lymphatics)) (?:\w+ )?$"
 )
 # On imaging, much else involves and infiltrates. The nearest of these before the verb is its subject.
 _SUBJECT = re.compile(
@@ -95,6 +96,18 @@ _SUBJECT = re.compile(
     r"|changes?|emphysema|opacit\w+|aneurysm|scar\w*|fractures?|effusion|disease|fibros\w+|desmoplas\w+|abscess"
     r"|endometrio\w+|o?edema)\b"
 )
+_TUMOUR = (
+    r"tumou?rs?(?! bed) | \w*carcinom\w+ | cancer | scc | neoplas\w+ | malignan\w+ | lesions? | mass | growth | "
+    r"cells | glands | nests | tubules | edge | front | tongues? | thick(?:ening|ness) | primary | stricture | "
+    r"polyp | nodule | disease | inva[ds]\w+ | infiltration | \w*t[0-4]\w? | exten(?:t|sion) | depth | "
+    r"signal(?! strand) | soft tissue | foc(?:us|i) | component | it | this | they"
+)
+# These leave the subject to the sentence before, as in "Also extends into the fat".
+_NO_SUBJECT = (
+    r"<be> | <seen> | \w+ly | and | which | that | also | then | there | not | does | to | has | \S*\d\S* | \W"
+)
+# Words for going further, which say nothing of how far.
+_FURTHER = r"(?:beyond|outside|past)(?= it| its| this|$) | outer (?:edge|border|margin) is (?:broken|breached)"
 _UNKNOWN_SUBJECT = re.compile(
     r"(?:osis|oma|cyst|cele|plasia|ulum|ula|ions?|ulcer|stent|fluid|catheter) (?:\w+ly |is |which )?$"
 )
@@ -112,6 +125,7 @@ def read_depths(sentences: Iterable[Sentence], site: Site | None, *, imaging: bo
     firm: list[Claim] = []
     doubts: list[Claim] = []
     unread: list[Claim] = []
+    unowned: list[Claim] = []
     spared: set[str] = set()
     invaded: list[tuple[str, Claim]] = []
     for sentence in sentences:
@@ -123,6 +137,8 @@ def read_depths(sentences: Iterable[Sentence], site: Site | None, *, imaging: bo
         for category, mention, certainty in _depths(sentence, site, imaging):
             if certainty == "unread" and mention.is_current and not is_rough:
                 unread.append(mention.claim("t", category, PROBABLE))
+            if certainty == "unowned" and mention.is_current and not is_rough:
+                (unread if category == "T4b" else unowned).append(mention.claim("t", category, PROBABLE))
             if category == "T4b" and certainty == "denied" and mention.is_current:
                 spared.add(mention.text)
             if not mention.is_current or certainty not in ("affirmed", "probable", "possible", "indeterminate"):
@@ -135,7 +151,7 @@ def read_depths(sentences: Iterable[Sentence], site: Site | None, *, imaging: bo
     for claim in (claim for organ, claim in invaded if imaging and organ in spared and claim in firm):
         firm.remove(claim)
         doubts.append(replace(claim, confidence=PROBABLE))
-    sure = [claim for claim in firm if claim.confidence > SUGGESTED] or firm
+    sure = [claim for claim in firm if claim.confidence > SUGGESTED] or unowned or firm
     if not imaging:  # a pathologist's plain word outranks what was suspected
         sure = [claim for claim in sure if claim.confidence > PROBABLE] or sure
     best = max(sure, key=lambda claim: (severity(claim.value), claim.confidence), default=None)
@@ -146,7 +162,7 @@ def read_depths(sentences: Iterable[Sentence], site: Site | None, *, imaging: bo
     if best and ceilings and all(level(claim.value) < level(best.value) for claim in sure if claim.quote in ceilings):
         return [replace(best, name="t_doubt", confidence=PROBABLE)]
     deeper = [claim for claim in [*firm, *doubts] if not best or severity(claim.value) > severity(best.value)]
-    deeper += [claim for claim in unread if best and level(claim.value) > level(best.value)]
+    deeper += [claim for claim in unread + unowned if best and level(claim.value) > level(best.value)]
     deeper = [replace(claim, name="t_doubt") for claim in dict.fromkeys(deeper)]
     return [best, *deeper] if best and all(doubt.confidence < PROBABLE for doubt in deeper) else deeper
 
@@ -188,6 +204,9 @@ def _depths(sentence: Sentence, site: Site | None, imaging: bool) -> Iterator[tu
                     and _is_unaccounted(structure, imaging and kind == "layers")
                 ):
                     yield category, structure, "unread"
+    for further in find_mentions(_FURTHER, [sentence] if sentence.section != "gross" else []):
+        if further.certainty == "affirmed" and "muscul" in f"{sentence.previous} {sentence.words[: further.start]}":
+            yield "T3", further, "unread"
     for target in find_mentions(_TARGET, [sentence] if sentence.section != "gross" else []):
         is_known = not taken.isdisjoint(range(target.start, target.end + 30)) or phrases(anatomy["no_depth"]).search(
             target.text + target.after[:30]
@@ -212,12 +231,19 @@ def _invasion(structure: Mention, *, is_organ: bool, imaging: bool) -> Reading |
         return "denied"
     verb, reach = (_DIRECTLY, 70) if is_organ else (_REACHES, 110)
     if _is_reached(structure, reach, verb, strict=imaging or is_organ):
-        verbs = list(verb.finditer(words, structure.start - len(structure.before), structure.start))
+        offset = structure.start - len(structure.before)
+        verbs = list(verb.finditer(words, offset, structure.start))
         if is_organ and verbs and Mention(sentence, *verbs[-1].span()).is_negated:
             return "denied"  # whatever list follows a denied verb
         path = words[verbs[-1].end() : structure.start] if verbs and not _NAMED_AFTER.match(structure.after) else ""
         if structure.certainty in ("affirmed", "probable") and not is_plain_object(path):
             return "unread"
+        if (
+            structure.certainty in CONFIDENCE
+            and path
+            and (subject := _subject_of(structure.before[: verbs[-1].start() - offset], verbs[-1][0]))
+        ):
+            return None if subject == "other" else "unowned"
         is_hedged = is_organ and structure.certainty == "affirmed" and not _is_plain_invasion(structure)
         return "probable" if is_hedged else structure.certainty
     is_answer = _DEPTH_LABEL.search(sentence.previous) and len(words.split()) <= 5 and structure.start < 12
@@ -260,14 +286,19 @@ def _is_plain_invasion(organ: Mention) -> bool:
 def _is_unaccounted(structure: Mention, is_scanned_layer: bool) -> bool:
     """Tell whether a structure is named with the tumour in words that neither put the tumour in it nor keep it out."""
     clause = structure.before + structure.text + structure.after
-    tumour = phrases(r"tumou?r | \w*carcinoma | cancer | mass | growth | malignant cells | ^it").search(clause)
+    tumour = phrases(r"tumou?r(?! bed) | \w*carcinoma | cancer | mass | growth | malignant cells | ^it").search(clause)
     if any(
         word.is_negated
         for word in find_mentions("tumou?r | \\w*carcinoma", [structure.sentence])
         if word.start > structure.end
     ):
         return False
-    is_placed = _DETACHED.search(clause) or _ONLY_NEARBY.search(clause) or _OTHER_KIND.search(structure.before)
+    # In "... and continues into the wall of the adherent ileum", only the words after "into" can keep it out.
+    inside = re.search(r"\b(?:into|within) the (?:\w+ ){0,6}$", structure.before)
+    is_near = (
+        _DETACHED.search(inside[0]) if inside and tumour else _DETACHED.search(clause) or _ONLY_NEARBY.search(clause)
+    )
+    is_placed = is_near or _OTHER_KIND.search(structure.before)
     is_named = tumour or (
         is_scanned_layer and re.search(r"\b(?:in|into|through) (?:the )?$", structure.before) and "vessel" not in clause
     )
@@ -284,6 +315,9 @@ def _is_reached(structure: Mention, reach: int, verb: re.Pattern[str], *, strict
     if not verbs or re.match(r" (?:\w+ )?(?:margin|lymph|node|metasta|arter)", after):
         return False
     last = verbs[-1]
+    # In "... the submucosa and the muscle is untouched", it is the subject of a verb of its own.
+    if re.search(r"(?:,|\band) the (?:\w+ )?$", before) and phrases("<be> | has | runs | shows").match(after, 1):
+        return False
     if last[0] == "invasive" and not re.search(r"\b(?:into|to|through)\b", before[last.end() :]):
         return False
     subject = before[: last.start()]
@@ -293,20 +327,18 @@ def _is_reached(structure: Mention, reach: int, verb: re.Pattern[str], *, strict
         or (strict and "level of" in before[last.end() :])
     ):
         return False
-    if not strict and _has_another_subject(subject, last[0]):
-        return False
     return not strict or _is_of_the_tumour(subject, invades=last[0].startswith(("inva", "direct")))
 
 
-def _has_another_subject(before: str, verb: str) -> bool:
-    """Tell whether a sentence such as "heterotopia involves the muscle" opens with a subject that is no tumour."""
-    is_finite = re.fullmatch(r"(?:involve|extend|penetrate|reach|affect|disrupt|traverse|expand)(?:e?s)?", verb)
-    is_tumour = re.search(
-        r"tumo|carcin|cancer|neoplas|malignan|lesion|mass|growth|cells|glands|inva|infiltr|\b(?:it|this|which|and"
-        r"|that|not)\b|:",
-        before,
+def _subject_of(before: str, verb: str) -> Literal["other", "unknown"] | None:
+    """Tell what reaches a structure, if the words before the verb do not name the tumour. Only a tumour "invades"."""
+    before = before.rpartition(":")[2]
+    is_verb = re.fullmatch(
+        r"(?:involv|exten[d]|penetrat|reach|affect|disrupt|travers|expand|infiltrat|erod)(?:e?s?|ing)", verb
     )
-    return bool(is_finite) and 0 < len(before.split()) <= 6 and not is_tumour
+    if not is_verb or phrases(_TUMOUR).search(before) or not phrases(_NO_SUBJECT).sub("", before).strip():
+        return None
+    return "other" if phrases(table("anatomy_of_spread")["not_tumour"]).search(before) else "unknown"
 
 
 def _is_of_the_tumour(before: str, *, invades: bool = False) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from dxgraph.tumour_board.extraction.context import Mention, find_mentions, first_asserted
+from dxgraph.tumour_board.extraction.context import Mention, find_mentions, first_asserted, words_within
 from dxgraph.tumour_board.extraction.prose import COUNT, count_value
 from dxgraph.tumour_board.extraction.sections import Sentence
 from dxgraph.tumour_board.tables import phrases
@@ -37,9 +37,13 @@ _POSITIVES = re.compile(
         (
             rf"(?:{_NODES})\b[^\n]{{0,25}}[,;] (?:and |only |just )?({COUNT}) (?:of (?:which|them|"
             rf"these) )?(?:{_SHOW} )?"
-            rf"(?:{_INVOLVED}|tumou?r(?! dep|-))",
+            rf"(?:an? )?(?:micro)?(?:{_INVOLVED}|(?:tumou?r|\w*carcinoma|cancer)(?! dep|-))",
             rf"(?:{_NODES})\b[^\n]{{0,30}}\n({COUNT}) (?:of (?:them|these) )?{_SHOW} (?:{_INVOLVED}|\w*carcinoma)",
             rf"(?:{_NODES})\b[^\n]{{0,30}}\ball but ({COUNT}) (?:is|are|were) (?:free|negative|clear|benign|reactive)",
+            rf"(?:{_NODES})\b[^\n]{{0,30}}[,;\n ](?:and )?(?:metastatic )?(?:\w*carcinoma|tumou?r|metastas[ei]s) "
+            rf"(?:(?:is|are|was|were) )?(?:(?:present|seen|found|identified) )?in ({COUNT})"
+            r"(?: of (?:them|these))?(?=\n)",
+            rf"\d, (?:{_NODES}) (?:positive|involved) ({COUNT})(?=\n)",
             rf"\bratio:? ({COUNT}):\d",
             rf"\bof (?:which|these) ({COUNT}) (?:\w+ ){{0,2}}(?:{_INVOLVED})",
             rf"{_SO_MANY} (?:{_NODES}) (?:out )?of {COUNT} (?:{_SHOW} )?(?:{_INVOLVED})",
@@ -59,6 +63,7 @@ _SECOND_OF_A_FRACTION = re.compile(r"\b(?:of|from|among) (?:the )?$|\d in $")
 _TUMOUR_IN_NODES = r"\w*metasta\w+ | tumou?r | \w*carcinoma | malignan\w+ | neoplas\w+ | positive | involve\w+"
 _HARMLESS = r"negative | (?:\w+-)?free | uninvolved | benign | reactiv[ea] | histiocytosis"
 _ALSO_TUMOUR = rf"{_INVOLVED} | cancer | signet | deposits? | affected | infiltrat\w+ | inva[ds]\w+ | disease"
+_SOME_NODES = rf"the (?:rest|remainder|others?)(?! of| \w+ (?:is|are)) | {COUNT} of (?:them|these|which) | in one$"
 # None of these makes a node positive.
 _NO_METASTASIS = re.compile(
     r"isolated tumou?r cells|\bitcs?\b|acellular mucin|lymphoma|leuka?emia|granulom|treatment effect only"
@@ -119,12 +124,35 @@ def read_node_tallies(sentences: list[Sentence]) -> list[Tally]:
         parts = [tally for tally in uncounted if tally.positive is None and tally.mention.sentence not in counted_in][
             :1
         ] or parts
+    elif more := [tally for tally in uncounted if tally.positive is None and _is_one_more(tally, parts)]:
+        return more[:1]
+    if not any(part.positive != 0 for part in parts) and _has_tumour_in_some(sentences):
+        return [part for part in uncounted if part.positive is None][:1]
     clear = [tally for tally in uncounted if tally.positive == 0][:1]
     # Nodes that are called clear without a count do not account for a metastasis in the next sentence.
     next_ones = [
         sentence for sentence in sentences for tally in clear if sentence.previous == tally.mention.sentence.words
     ]
     return parts or ([] if first_asserted(r"metastas[ei]s", next_ones) else clear)
+
+
+def _is_one_more(tally: Tally, parts: list[Tally]) -> bool:
+    """Tell whether an involved node is said to be besides those that were counted."""
+    is_counted = any(part.mention.sentence == tally.mention.sentence for part in parts)
+    return not is_counted and bool(
+        phrases(r"also | separate(?:ly)? | further | additional").search(tally.mention.before)
+    )
+
+
+def _has_tumour_in_some(sentences: list[Sentence]) -> bool:
+    """Tell whether tumour is affirmed of some nodes that are only pointed to, as "the rest" or "one of them" are."""
+    for some in find_mentions(_SOME_NODES, sentences):
+        clause = Mention(some.sentence, some.start - len(some.before), some.end + len(some.after))
+        is_nodal = re.search(_NODES, f"{some.sentence.previous} {some.sentence.words[: some.start]}")
+        signs = words_within(clause, f"{_TUMOUR_IN_NODES} | deposits?")
+        if is_nodal and not _NO_METASTASIS.search(clause.text) and any(sign.is_asserted for sign in signs):
+            return True
+    return False
 
 
 def _is_real(tally: Tally) -> bool:
@@ -138,7 +166,7 @@ def _is_real(tally: Tally) -> bool:
 
 def _counts_something_else(tally: Tally) -> bool:
     """Tell whether a verb says something of the nodes that is not known to be tumour, as "contain pigment" does."""
-    said = re.match(rf" (?:(?!and)\w+ ){{0,3}}{_SHOW} (.+)", tally.mention.after)
+    said = re.match(rf" (?:(?!and)\w+ ){{0,3}}{_SHOW} (?!clear\b)(.+)", tally.mention.after)
     told = tally.mention.before.rpartition(",")[2] + (said[1] if said else "")
     return bool(tally.positive and said) and not phrases(f"{_TUMOUR_IN_NODES} | {_HARMLESS} | {_ALSO_TUMOUR}").search(
         told
@@ -214,7 +242,8 @@ def _fractions(text: _Text) -> Iterator[Tally]:
                     _INVOLVED, clear[0].replace("uninvolved", "") + before[-25:].replace("uninvolved", "")
                 )
             )
-            yield text.tally(examined - positive if counts_clear else positive, examined, match)
+            is_turned = bool(counts_clear) != bool(positive and before.endswith(("all but ", "all except ")))
+            yield text.tally(examined - positive if is_turned else positive, examined, match)
 
 
 def _roman(numeral: str) -> int:

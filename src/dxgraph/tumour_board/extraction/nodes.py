@@ -15,7 +15,7 @@ from dxgraph.tumour_board.extraction.context import (
     with_remarks,
     words_within,
 )
-from dxgraph.tumour_board.extraction.plain_wording import has_stray_denial, is_plain_denial
+from dxgraph.tumour_board.extraction.plain_wording import has_stray_denial, is_only_named, is_plain_denial
 from dxgraph.tumour_board.extraction.prose import COUNT, count_value
 from dxgraph.tumour_board.extraction.sections import Sentence
 from dxgraph.tumour_board.staging.tnm import NODE_POSITIVE, Site, main_category, n_for_count, scheme
@@ -54,6 +54,7 @@ _NEARBY = {
     "colon": "abdominal|mesenteric|pelvic",
     "rectum": "pelvic",
 }
+_ONE_KIND = re.compile(r"\b(?:pelvic|thoracic|chest|neck|calcified|necrotic) (?:lymph|node|adenop)")
 _DEPOSITS = re.compile(
     r"\b(?:mesorectal|pericolic|extramural|extranodal) (?:tumou?r )?deposits?|\btumou?r deposits?(?= in the meso)"
 )
@@ -221,7 +222,7 @@ def _mentions(sentence: Sentence, remark: Sentence | None, site: Site | None) ->
         distant = distant_station(own, site)
         nearby = rf"\b(?:regional|locoregional|{_NEARBY.get(str(site), 'regional')})"
         if verdict in ("denied", "unlikely"):
-            is_regional = not distant or _STATION.search(own) or re.search(nearby, own)
+            is_regional = not (distant or _is_elsewhere(own, site)) or _STATION.search(own) or re.search(nearby, own)
             if (
                 is_regional
                 and not _THE_REST.search(own)
@@ -256,6 +257,11 @@ def _mentions(sentence: Sentence, remark: Sentence | None, site: Site | None) ->
                 yield _Involved(count, frozenset(_STATION.findall(own)), node, CONFIDENCE[verdict])
 
 
+def _is_elsewhere(words: str, site: Site | None) -> bool:
+    """Tell whether words name nodes of one kind, or of a part of the body that is not this site's."""
+    return bool(site and _ONE_KIND.search(words)) and not re.search(r"abdom|\bor (?:calcified|necrotic)", words)
+
+
 def _verdict(node: Mention, own: str, remark: Sentence | None, end: int) -> Certainty | None:
     """Tell how surely some nodes are involved. `unlikely` stands for nodes that are seen and explained as harmless."""
     if node.certainty not in ("affirmed", "probable"):
@@ -272,7 +278,8 @@ def _verdict(node: Mention, own: str, remark: Sentence | None, end: int) -> Cert
         return "possible"
     if is_explained_as_harmless(said):
         return "unlikely"
-    if (cause := _CAUSE.search(node.after)) and not phrases("<growth> | metasta\\w+ | spread").search(cause[0]):
+    cause = _CAUSE.search(node.after)
+    if is_only_named(node) or (cause and not phrases("<growth> | metasta\\w+ | spread").search(cause[0])):
         return "possible"
     # In "the nodes are small, and none is suspicious", the sign has a certainty of its own.
     signs = [

@@ -36,6 +36,13 @@ _OWNER = re.compile(
     r"\b(?:his|her|their|an?|another|the|one)(?P<owner>(?: [a-z'-]+){1,6}?) (?:who )?(?:ha[sd]|died (?:of|from))\b"
     r"(?! (?:been|\w+ed|\w+wn|spread)\b)|\bs?he (?!is|was|remains)\w+ an? (?:patient|lady|woman|man|person) with\b"
 )
+_A_CLASS = re.compile(
+    r"(?:[ -](?!in |of |by |and |the )[\w+]+){0,4}? "
+    r"(?:disease|tumou?rs|cancers?|\w*carcinomas|cases|patients|lesions)\b"
+)
+_ONE_CASE = re.compile(
+    r"\b(?:an?|his|her|their|this|the|(?:on|receiving|having|started|had) \w+ for) (?:(?!\w+s )\S+ )?$"
+)
 _ENDS_THE_SUBJECT = re.compile(r"[,:(]| (?:which|that|who|with|and|\w+ing) ")
 
 
@@ -91,10 +98,41 @@ def has_stray_denial(mention: Mention) -> bool:
     return bool(_STRAY_DENIAL.search(mention.sentence.words[mention.end :]))
 
 
-def has_plain_lead(before: str) -> bool:
-    """Tell whether some words end in a noun's modifiers, after nothing or after a word such as "shows" or "with"."""
+def is_reported(result: Mention) -> bool:
+    """Tell whether a category or a test's result is given as found, and not as in "some call this pT4a".
+
+    It is after a label or a few nouns, and after a sentence's opening whose words are known to report it.
+    """
+    lead = re.split(r"[:(,|]", result.before)[-1]
+    is_telegraphic = not phrases(table("plain_wording")["prose"]).search(lead)
+    before = re.sub(r"\b(an?|no|any) \w+(?:ed|ing) ", r"\1 ", result.before)
+    return is_telegraphic or has_plain_lead(before, "result_words")
+
+
+def is_general(result: Mention) -> bool:
+    """Tell whether a result describes a class of tumours, as in "the drug is funded for dMMR disease".
+
+    A class has no article, and is the object of words that are not known to report a finding.
+    """
+    is_a_class = _A_CLASS.match(result.after) and not _ONE_CASE.search(result.before)
+    return bool(is_a_class) and not is_reported(result)
+
+
+def is_only_named(mention: Mention) -> bool:
+    """Tell whether a noun follows "for", "as" or "like" in words that are not known to assert it."""
+    link = re.search(r"\b(?:for|as|like) (?=(?:[\w-]+ ){0,3}$)", mention.before)
+    is_own = link and not phrases("with | and | <be> | <reports>").search(mention.before, link.end())
+    return bool(link and is_own) and not has_plain_lead(mention.before[: link.end()])
+
+
+def has_plain_lead(before: str, *also: str) -> bool:
+    """Tell whether some words end in a noun's modifiers, after nothing or after a word such as "shows" or "with".
+
+    `also` names the table's further lists of words that may stand among the modifiers.
+    """
     wording = table("plain_wording")
-    governor, modifier = re.compile(rf"(?<![\w-]){expand(wording['governors'])} $"), phrases(wording["modifiers"])
+    governor = re.compile(rf"(?<![\w-]){expand(wording['governors'])} $")
+    modifier = phrases(" | ".join(wording[name] for name in ("modifiers", *also)))
     before = re.sub(r"\([^()]*\) ?|[\"“”]|(?<!\w)'", "", before)
     while before:
         rest, _, word = before.rstrip().rpartition(" ")

@@ -280,8 +280,27 @@ def _imaging(sentences: list[Sentence], site: Site | None) -> list[Claim]:
         described = [*read_depths(own, site, imaging=True), *read_nodes(own, site), *read_spread(own, site)]
         if not any(claim.name in ("n", "n_doubt") for claim in described):
             described = [replace(claim, name="n") if claim.name == "n_unmentioned" else claim for claim in described]
-        claims += spelled + [claim for claim in described if _adds_to(claim, spelled)]
+        disputed = _disputed(stated, described, "")
+        claims += [
+            claim
+            for claim in spelled + [claim for claim in described if _adds_to(claim, spelled)]
+            if claim.name not in disputed
+        ]
     return claims + list(_stage_four(sentences, site))
+
+
+def _disputed(stated: list[Stated], described: list[Claim], prefix: str) -> set[str]:
+    """Name the categories that are spelled out only in passing, and that the description gives otherwise."""
+    chosen = filter(None, (highest_stated(stated, letter) for letter in "TN"))
+    return {
+        prefix + claim.name
+        for item in chosen
+        for claim in described
+        if claim.name == item.category[0].lower()
+        and claim.value != NODE_POSITIVE
+        and main_category(claim.value) != main_category(item.category)
+        and not item.is_plain
+    }
 
 
 def _adds_to(described: Claim, spelled: list[Claim]) -> bool:
@@ -297,7 +316,12 @@ def _adds_to(described: Claim, spelled: list[Claim]) -> bool:
 
 def _stated_claims(stated: list[Stated], prefix: str) -> list[Claim]:
     chosen = filter(None, (highest_stated(stated, letter) for letter in "TNM"))
-    return [item.mention.claim(prefix + item.category[0].lower(), item.category, STATED) for item in chosen]
+    return [
+        item.mention.claim("m_doubt", ANYWHERE, PROBABLE)
+        if item.category.startswith("M1") and not item.is_plain and not prefix
+        else item.mention.claim(prefix + item.category[0].lower(), item.category, STATED)
+        for item in chosen
+    ]
 
 
 def _endoscopy(report: list[Sentence], site: Site | None) -> list[Claim]:
@@ -374,7 +398,7 @@ def _pathology(sentences: list[Sentence], site: Site | None) -> list[Claim]:
     spelled = {claim.name: claim for claim in claims}
     for own in _revisions(findings):
         is_gone = any(
-            word.is_negated
+            word.is_negated and not NODE.search(word.before)
             for word in find_mentions(
                 r"(?:viable|residual) (?:\w+ )?(?:\w*carcinoma|tumou?r)(?! (?:at|in|cells in))", own
             )
@@ -383,6 +407,9 @@ def _pathology(sentences: list[Sentence], site: Site | None) -> list[Claim]:
             claims.append(none_left.claim("pt", "T0"))
         if not is_gone and ("pt" not in spelled or spelled["pt"].revision < own[0].revision):
             claims += [replace(claim, name="pt") for claim in read_depths(own, site) if claim.name == "t"]
+    if not all(item.is_plain for item in stated):
+        disputed = _disputed(stated, read_depths(findings, site), "p")
+        claims = [claim for claim in claims if claim.name not in disputed]
     regional = [sentence for sentence in findings if not distant_station(sentence.specimen, site)]
     return claims + list(_pathological_n(regional, site, spelled.get("pn")))
 

@@ -70,7 +70,7 @@ _AWAY = (
 )
 _INCURABLE = (
     r"incurable | (?:pci|peritoneal cancer index)\W{1,3}(?:of |score )?[1-3]?\d(?<! 0)(?![\d/.-]) | "
-    r"open(?:ed)?[ -]and[ -]closed? | "
+    r"open(?:ed)?[ -]and[ -]closed? | m1(?= disease) | "
     r"(?:widespread|disseminated|diffuse) (?:\w+ )?(?:disease|malignancy|cancer)"
 )
 _PROOF = (
@@ -107,7 +107,7 @@ def unread_spread(sentences: list[Sentence], claims: list[Claim], site: Site | N
     accounted = {
         claim.quote
         for claim in claims
-        if claim.name in ("metastasis", "m_doubt", "other_spread", "t", "pt", "t_doubt")
+        if (claim.name in ("metastasis", "m_doubt", "other_spread", "t", "pt", "t_doubt") or claim.value[:2] == "M1")
         and claim.confidence > SUGGESTED
     }
     found = []

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from dxgraph.tumour_board.extraction.context import Mention, find_mentions
+from dxgraph.tumour_board.extraction.plain_wording import is_general, is_reported
 from dxgraph.tumour_board.extraction.sections import Sentence
 from dxgraph.tumour_board.staging.tnm import main_category, severity
 
@@ -45,6 +46,10 @@ class Stated:
     prefix: str  # "", "c", "p", "u", "mr", "y", "yc", "ymr" or "yp"
     mention: Mention  # of the whole run of categories that it stands in
 
+    @property
+    def is_plain(self) -> bool:
+        return is_reported(self.mention)
+
 
 def stated_categories(sentences: list[Sentence]) -> list[Stated]:
     """Find the categories that are stated of the present tumour, and not denied, doubted, recalled or defined."""
@@ -55,6 +60,8 @@ def stated_categories(sentences: list[Sentence]) -> list[Stated]:
     for run in _runs(text):
         index = bisect_right(starts, run[0].start()) - 1
         mention = _mention(sentences[index], run[0].start() - starts[index], run[-1].end() - starts[index])
+        if is_general(mention):
+            continue
         prefix = ""
         for match in run:
             letter, number = match[2], match[3] if match[3] == "is" else match[3].translate(_DIGITS)
@@ -66,7 +73,7 @@ def stated_categories(sentences: list[Sentence]) -> list[Stated]:
                 is_formula = len(run) > 1 and mention.is_current and mention.certainty != "conditional"
                 is_formula = is_formula and ("p" in prefix or not mention.is_doubted)
                 # "CT suggested T4, but ..." is about to be contradicted.
-                if mention.certainty == "probable" and re.search(
+                if (mention.certainty == "probable" or " had " in mention.before) and re.search(
                     r"\b(?:but|however)\b", mention.sentence.words[mention.end :]
                 ):
                     continue
@@ -95,11 +102,12 @@ def _mention(sentence: Sentence, start: int, end: int) -> Mention:
 
 
 def highest_stated(stated: list[Stated], letter: str) -> Stated | None:
-    """Choose the category of the most advanced tumour. An addendum counts first, and then a category with a prefix."""
+    """Choose the category of the most advanced tumour. An addendum counts first, then a prefix, then plain words."""
     same = [item for item in stated if item.category[0] == letter]
     latest = max((item.mention.sentence.revision for item in same), default=0)
     same = [item for item in same if item.mention.sentence.revision == latest]
     same = [item for item in same if item.prefix] or same
+    same = [item for item in same if item.is_plain] or same
     if not same or len({main_category(item.category) for item in same}) > _MOST_DISTINCT:
         return None
     return max(same, key=lambda item: severity(item.category))
