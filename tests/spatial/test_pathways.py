@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import dxgraph
+from dxgraph.graph.intake import READERS
 from dxgraph.tools.ct.anatomy.ontology import ontology
 from dxgraph.tools.networks.body import POSES
 from tests.inputs.builders import nifti, reoriented
@@ -203,3 +204,17 @@ def test_several_questions_localise_once_until_a_file_changes(tmp_path):
     assert [reused(inputs), reused(inputs)] == [(True, False), (True, True)]
     Image.open(inputs["mask"]).transpose(Image.Transpose.FLIP_LEFT_RIGHT).save(inputs["mask"])
     assert reused(inputs) == (False, False)
+
+
+def test_one_measure_of_several_structures_is_given_for_each(tmp_path):
+    expected = {
+        "What is the volume of each kidney?": "left kidney 23.0 mL, right kidney 17.6 mL",
+        "Attenuation of the spleen and the aorta?": "spleen 50.0 HU, aorta 200.0 HU",
+        "Volumes of the spleen and the pancreas?": "not_found",
+    }
+    check(scenes.volume(tmp_path), expected)
+
+
+def test_a_question_about_a_condition_does_not_read_the_scan_again(tmp_path, monkeypatch):
+    monkeypatch.setitem(READERS, "scan", lambda path: pytest.fail(f"{path} was read again"))
+    assert dxgraph.ask(question="Is the spleen enlarged?", **scenes.volume(tmp_path)).answer is False

@@ -9,7 +9,6 @@ from dxgraph.core.evidence import Notice
 from dxgraph.graph.context import Context
 from dxgraph.graph.intake import READERS, load_scan
 from dxgraph.graph.state import State
-from dxgraph.inputs.images import read_scan
 from dxgraph.tools.context import ToolContext
 from dxgraph.tools.declarations import Input
 from dxgraph.tools.modality import describe_modality, recognise_modality
@@ -58,10 +57,9 @@ def _name_bare_files(
     inputs, warnings = dict(state["inputs"]), []
     kinds = {}
     for path in state["case"].files:
-        scan = read_scan(Path(path))
+        scan = load_scan(ctx.store, "scan", path)
         kinds[path] = type(scan).__name__.lower()
-        for kind in (kinds[path], "scan"):
-            ctx.store.remember((kind, path), lambda scan=scan: scan)  # type: ignore[misc]
+        ctx.store.remember((kinds[path], path), lambda scan=scan: scan)  # type: ignore[misc]
 
     def places(path: str) -> list[Input]:
         taken_by = ("cine",) if kinds[path] == "cine" else (kinds[path], "scan")

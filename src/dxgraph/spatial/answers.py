@@ -21,6 +21,7 @@ from dxgraph.spatial.questions.query import (
 from dxgraph.tools.ct import measurements
 from dxgraph.tools.ct.anatomy.ontology import ontology
 from dxgraph.tools.ct.directions import Comparison, compare_centres, edge_margin
+from dxgraph.tools.ct.geometry import enclosed_shares
 from dxgraph.tools.ct.localisers import RULES_OUT_FROM, Localiser
 from dxgraph.tools.ct.measurements import BETWEEN, MEASURES, SIZE_ERROR, Amount, Measurer
 from dxgraph.tools.ct.regions import SURE, Located, Region
@@ -230,7 +231,7 @@ class Verifier:
         return False if apart else None, f"Their edges are {gap} apart."
 
     def _inside(self, inner: Region, outer: Region) -> tuple[bool | None, str]:
-        closed, hulled = measurements.enclosed_shares(inner, outer)
+        closed, hulled = enclosed_shares(inner, outer)
         working = (
             f"The second's contour closes around {closed:.0%} of the first, and its convex hull holds {hulled:.0%}."
         )
@@ -248,6 +249,9 @@ class Verifier:
         if query.measure == "extents":
             return self._extents(query)
         amounts = self._amounts(query, needs_scale=True)
+        if query.is_of_each:
+            each = ", ".join(f"{label_of(name)} {amount}" for name, amount in amounts.items())
+            return Answer(each, f"{measure_label(self.measure_of(query))}: {each}", amounts=amounts)
         (amount,) = amounts.values()
         fact = f"the {self._subject(query)} is {amount}"
         return Answer(

@@ -81,6 +81,8 @@ def diagnose(state: State, runtime: Runtime[Context]) -> State:
     assert query and query.condition
     inputs = request.model_dump(include={"mask", "spacing_mm"}, exclude_none=True)
     inputs |= {"labels": json.dumps(request.labels)} if request.labels else {}
+    if study := open_image(ctx, request).study:  # so that the plan does not read the file again
+        ctx.store.remember(("scan", request.image), lambda: study.scan)
     case = Case(id=state["case"].id, files=[request.image], inputs=inputs)
     settings = Settings(**{name: getattr(ctx.settings, name) for name in ("weights", "threads", "offline")})
     context = Context(ToolContext(settings, ctx.store, ctx.draw), runtime.context.registry)

@@ -34,6 +34,7 @@ abbreviations:
   '(?:left|\[length\]) x (?:w|\[width\]) x (?:h|d|\[height\]|\[depth\])': 'dimensions'
   '(?:the )?(?<!superior )(?<!inferior )vena cava(?! superior| inferior)': 'the cava'
 contents:
+  'how much (?:urine|bile) (?:is (?:there )?in|does) (the \{(?:urinary |gall ?)?bladder\})(?: (?:hold|contain))?': 'what is the volume of \1'
   '(?:if )?(?:i|you|we) (?:drop|put|place|draw) an roi (?:over|on|in|across) the (?:whole |entire )?(\{[^}]*\}) , what (?:number|value|would it|does it|do you)[a-z ]*$': 'what is the attenuation of the \1'
   'urine (are|is) (?:there )?in (the \{(?:urinary )?bladder\})': '\1 \2'
   '(?:the )?bile (?:with)?in (the \{(?:gall ?bladder|gb)\})': '\1'
@@ -65,6 +66,7 @@ more_and_less:
   'less (\[(?:volume|area|length|attenuation|density)\])': 'smaller \1'
   'how many (<h[^>]*>) \[apart\] (?:are|is)': 'what is the absolute difference in \1 between'
 pairs:
+  '^([^{]*)\{(?!left|right)([^}]*)\}([^{]*?) , (?:just |only )?(?:on )?(?:the )?(SIDE) (?:side|only|side only)$': '\1\4 \2\3'
   '(\{total [^}]*\}.*) , (?:SIDE) (?:plus |and )?(?:SIDE)$': '\1'
   '(ratio of (?:the )?)?(SIDE) to (?:the )?\{(SIDE) ([^}]*)\}(?(1)|(?=.* ratio))': '\1\2 \4 to \3 \4'
   '(SIDE) (?:over|divided by) \{(SIDE) ([^}]*)\}': '\1 \3 divided by \2 \3'
@@ -77,6 +79,7 @@ pairs:
   '^(which .*) than the other one': '\1'
   '^(?:which is )?(?:the )?(larger|bigger|smaller|longer|shorter|denser|wider) (\{[^}]*\})(?: , (?:the )?SIDE or (?:the )?SIDE)?$': 'which \2 is \1'
   '(?:the )?dominant(?: one)?(?=.*\[volume\])': 'larger'
+  '^([^{]*)each \{(?!left|right)([^}]*)\}((?: s)?(?: MEASURE)?(?: ,)?(?: in <[^>]*>)?)$': '\1the left \2 and the right \2\3'
 shares:
   '(?:total|combined) \{(?:kidney|renal)\}': 'total kidney'
   'combined \{lung\}': 'total lung'
@@ -115,6 +118,8 @@ presence:
   'does IMAGES (?:extend|reach|go|get|run)(?: down| up)?(?: as far as| to)? (ORGAN)$': 'is \1 visible'
   '(?:give me |make |take )?an? (?:inventory|rundown|overview|list|summary) of': 'list'
 positions:
+  "^((?:is|does) ORGAN(?: lie| sit)?) (?:on|to) the (patient's (?:SIDE))(?: side)?$": '\1 to the \2 of the spine'
+  '(?<=(?:.left|right) of )the midline$': 'the spine'
   '^(?:is|does) (ORGAN) (?:lie |sit |run )?(?:to the |on the )?(?:SIDE) or (?:to the |on the )?(?:SIDE) (?:side )?of (ORGAN)$': 'which side of \2 is \1 on'
   '^(?:is|does) (ORGAN) (?:lie |sit |run |pass )?(?:in front of or behind|(?:anterior|posterior) or (?:anterior|posterior) to) (ORGAN)$': 'where is \1 relative to \2'
   "(?:what's|what is) the (?:spatial |anatomical )?(?:relationship|relation|position|location) of (ORGAN) (?:relative |with respect |in relation )?to (ORGAN)": 'where is \1 relative to \2'

@@ -40,6 +40,8 @@ CAN_ASK = (
 _IN_THE_PATIENT = {"left": "patient_left", "right": "patient_right", "above": "superior", "below": "inferior"}
 _OF_A_MEASURE = {"above": "larger", "below": "smaller", "larger": "larger", "smaller": "smaller"}
 _SUMMING = {"total", "combined", "together", "sum", "summed"}
+# With these, "the liver and the spleen" stand for one value, not for one each.
+_AS_ONE = {*_SUMMING, "in total", "all told", "altogether", "between", "across", "mean", "average", "avg"}
 _SHARES = {"fraction", "percentage", "percent", "per cent"}
 _WHOLE = ("whole", "entire", "complete")
 _SHOWN = ("image", "picture", "slice", "scan", "figure", "statement")
@@ -64,7 +66,10 @@ def route_question(question: Extracted) -> Pathway:
     if (
         count(tokens, "measure", "combination")
         or relations.intersection(OF_OUTLINES)
-        or (in_units and count(tokens, *NAMED) == 1)
+        or (
+            in_units
+            and (count(tokens, *NAMED) == 1 or (count(tokens, *NAMED) and not relations and _are_listed(tokens)))
+        )
     ):
         return "measurement"
     if relations:
@@ -137,6 +142,8 @@ def parse_question(question: Extracted, pathway: Pathway) -> Query:
     if (relation is None or which) and fields["negated"]:
         raise NotUnderstood("not_understood", "It is not clear what the question denies.")
     wanted = 2 if measure in BETWEEN or (relation and fields.get("limit") is None) else 1
+    if wanted == 1 and not relation and not which and measure != "extents" and _are_listed(tokens):
+        wanted = len(names)
     if wanted == 2 and len(names) == 1 and (which or measure in BETWEEN or relation == "touching"):
         return Query(pathway=pathway, names=_both_of(names[0]), relation=relation, **fields)
     if len(names) != wanted:
@@ -185,6 +192,16 @@ def _clause(sentence: list[Token]) -> list[Token]:
             token = replace(token, kind="relation", value="inside")
         settled.append(token)
     return settled
+
+
+def _are_listed(tokens: list[Token]) -> bool:
+    """Say whether the names are only joined by "and", as in "the volumes of the liver and the spleen"."""
+    places = [index for index, token in enumerate(tokens) if token.kind in NAMED]
+    joins = [token.text for token in tokens[places[0] : places[-1]] if token.kind not in (*NAMED, "determiner")]
+    names = [meaning.names[0] for place in places if (meaning := meaning_of(tokens[place].text))]
+    are_twins = len(names) == 2 and ontology().structures[names[0]].mirror == names[1]
+    as_one = any(token.text in _AS_ONE for token in tokens)
+    return not as_one and (set(joins) == {"and"} or (not joins and are_twins))
 
 
 def _asks_for_an_amount(tokens: list[Token]) -> bool:

@@ -60,6 +60,12 @@ class Query(BaseModel):
     unit: str | None = None
     limit: float | None = None  # in `unit`; the relation compares the measure with this
 
+    @property
+    def is_of_each(self) -> bool:
+        """Whether it asks for one measure of several structures, each by itself."""
+        is_a_value = self.measure is not None and self.measure not in BETWEEN and not self.relation
+        return is_a_value and not self.combination and len(self.names) > 1
+
 
 class NotUnderstood(Exception):
     """With `final`, it was understood well enough to know that it asks more than geometry can tell."""
@@ -109,6 +115,8 @@ def restate(query: Query) -> str:
         return f"Can {' and '.join(labels)} {denial}be seen{' in full' * (query.relation == 'whole')}?"
     if query.relation in POSITIONS:
         return f"{POSITIONS[query.relation]} is {labels[0]}, seen from {labels[1]}?"
+    if query.is_of_each:
+        return f"What is the {measure_label(str(query.measure))} of each of {' and '.join(labels)}?"
     if query.relation is None:
         return f"What is the {quantity_label(query, str(query.measure))}?"
     if query.limit is not None:

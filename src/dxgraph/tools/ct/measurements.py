@@ -10,7 +10,8 @@ from scipy import ndimage
 
 from dxgraph.core.limits import Bound
 from dxgraph.tools.ct.anatomy.ontology import ontology
-from dxgraph.tools.ct.regions import Located, Region, on_one_grid
+from dxgraph.tools.ct.geometry import axes_of, longest_chord, nearest_points, outermost, touch, widest_circle
+from dxgraph.tools.ct.regions import Located, Region
 from dxgraph.tools.ct.study import Study
 from dxgraph.tools.declarations import Unusable
 
@@ -150,8 +151,11 @@ class Measurer:
         if study.hounsfield is None:
             return False
         around = (region.place[0], *(slice(span.start - 1, span.stop + 1) for span in region.place[1:]))
-        padding = study.hounsfield[around] < OUTSIDE_THE_FIELD_HU
-        return bool(padding.any() and (ndimage.maximum_filter(padding, (1, 3, 3))[:, 1:-1, 1:-1] & region.mask).any())
+        paddings = (values < OUTSIDE_THE_FIELD_HU for values in study.hounsfield[around])
+        return any(
+            padding.any() and (ndimage.maximum_filter(padding, 3)[1:-1, 1:-1] & plane).any()
+            for padding, plane in zip(paddings, region.mask, strict=True)
+        )
 
     def _open_ends(self, region: Region) -> tuple[bool, bool]:
         """Say whether a region may go on below the first slice, and above the last."""
@@ -221,14 +225,14 @@ class Measurer:
             if count:
                 largest = pieces == np.bincount(pieces.ravel())[1:].argmax() + 1
                 piece = Region(np.add(region.start, (index, 0, 0)), largest[None])
-                chords.append(_longest_chord(self.study, surface(piece, (1, 2))))
+                chords.append(longest_chord(self.study, outermost(piece, (1, 2))))
         value, ends = max(chords, key=lambda chord: chord[0])
         return Amount(value, self.study.unit, f"at its longest {self._on_a_slice}", ends)
 
     def length(self, region: Region) -> Amount:
         if not self.study.is_volume:
             return self.diameter(region)
-        value, ends = _longest_chord(self.study, surface(region, (0, 1, 2)))
+        value, ends = longest_chord(self.study, outermost(region, (0, 1, 2)))
         return Amount(value, self.study.unit, "at its longest in any direction", ends)
 
     def calibre(self, region: Region) -> Amount:
@@ -236,16 +240,15 @@ class Measurer:
         from scipy.spatial import KDTree
 
         spacing = self.study.spacing[1:]
-        planes = np.pad(region.mask, ((0, 0), (1, 1), (1, 1)))
-        depths = [ndimage.distance_transform_edt(plane, spacing) for plane in planes]
-        deepest = np.array([depth.max() for depth in depths])
+        deepest = np.array([widest_circle(plane, spacing)[0] for plane in region.mask])
         shifts = np.stack(np.meshgrid(*[np.linspace(-1, 1, 9)] * 2), axis=-1).reshape(-1, 2)
         circles = []
         for index in np.argsort(-deepest, kind="stable")[:8]:
             if deepest[index]:  # the best centre lies between pixels
-                outside = np.argwhere(ndimage.maximum_filter(planes[index], 3) & ~planes[index])
-                centres = np.unravel_index(depths[index].argmax(), depths[index].shape) + shifts
-                centres = centres[planes[index][tuple(np.rint(centres).astype(int).T)]]
+                plane = np.pad(region.mask[index], 1)
+                outside = np.argwhere(ndimage.maximum_filter(plane, 3) & ~plane)
+                centres = widest_circle(plane, spacing)[1] + shifts
+                centres = centres[plane[tuple(np.rint(centres).astype(int).T)]]
                 radii, nearest = KDTree(outside * spacing).query(centres * spacing)
                 best = radii.argmax()
                 circles.append((radii[best], index, centres[best], outside[nearest[best]]))
@@ -257,8 +260,8 @@ class Measurer:
 
     def extent(self, region: Region, axis: str) -> Amount:
         direction = self._direction(axis)
-        points = surface(region, (0, 1, 2) if self.study.is_volume else (1, 2))
-        along = points @ self.study.steps.T @ direction
+        points = outermost(region, axes_of(self.study))
+        along = points @ (self.study.steps.T @ direction)
         across = np.linalg.solve(self.study.steps, direction)  # one unit of length along the axis, in voxels
         middle = region.centre @ self.study.steps.T @ direction
         ends = region.centre + np.outer([along.min() - middle, along.max() - middle], across)
@@ -353,49 +356,6 @@ def distance(study: Study, first: Region, second: Region) -> Amount:
 
 
 def gap(study: Study, first: Region, second: Region) -> Amount:
-    from scipy.spatial import KDTree
-
-    ours, theirs = (surface(region, (0, 1, 2) if study.is_volume else (1, 2)) for region in (first, second))
-    gaps, nearest = KDTree(theirs @ study.steps.T).query(ours @ study.steps.T)
-    best = int(gaps.argmin())
-    value = 0.0 if touch(first, second) else float(gaps[best])
-    return Amount(value, study.unit, "edge to edge", np.array([ours[best], theirs[nearest[best]]]))
-
-
-def touch(first: Region, second: Region) -> bool:
-    """Say whether two regions meet, at a face, an edge or a corner of a voxel."""
-    _, (ours, theirs) = on_one_grid([first, second])
-    return bool((ndimage.maximum_filter(ours, 3) & theirs).any())
-
-
-def enclosed_shares(inner: Region, outer: Region) -> tuple[float, float]:
-    """Return how much of `inner` the axial contours of `outer` close around, and how much their convex hulls hold."""
-    from skimage.morphology import convex_hull_image
-
-    closed = hulled = 0
-    for ours, theirs in zip(*on_one_grid([inner, outer])[1], strict=True):
-        if ours.any() and theirs.any():
-            closed += int((ndimage.binary_fill_holes(theirs) & ours).sum())
-            hulled += int((convex_hull_image(theirs) & ours).sum())
-    return closed / inner.count, hulled / inner.count
-
-
-def surface(region: Region, axes: tuple[int, ...]) -> np.ndarray:
-    """Return the middle of each outer face of the region's voxels, across these axes."""
-    faces = []
-    for axis in axes:
-        changes = np.argwhere(np.diff(region.mask, axis=axis, prepend=False, append=False)).astype(float)
-        changes[:, axis] -= 0.5
-        faces.append(changes)
-    return np.concatenate(faces) + region.start
-
-
-def _longest_chord(study: Study, points: np.ndarray) -> tuple[float, np.ndarray]:
-    from scipy.spatial import ConvexHull
-    from scipy.spatial.distance import cdist
-
-    spread = np.ptp(points, axis=0) > 0
-    corners = points[ConvexHull(points[:, spread]).vertices]
-    placed = corners @ study.steps.T
-    lengths = cdist(placed, placed)
-    return float(lengths.max()), corners[list(np.unravel_index(lengths.argmax(), lengths.shape))]
+    ends = nearest_points(study, first, second)
+    value = 0.0 if touch(first, second) else float(np.linalg.norm(study.steps @ (ends[0] - ends[1])))
+    return Amount(value, study.unit, "edge to edge", ends)

@@ -33,8 +33,11 @@ class Region:
     def union(cls, regions: list["Region"]) -> "Region":
         if len(regions) == 1:
             return regions[0]
-        start, masks = on_one_grid(regions)
-        return cls(start, np.logical_or.reduce(masks), max(region.confidence for region in regions))
+        start, stop = np.min([part.start for part in regions], axis=0), np.max([part.stop for part in regions], axis=0)
+        mask = np.zeros(stop - start, bool)
+        for part in regions:
+            mask[tuple(map(slice, part.start - start, part.stop - start))] |= part.mask
+        return cls(start, mask, max(region.confidence for region in regions))
 
     def on_slice(self, index: int) -> "Region | None":
         """Return the part that lies on one slice of the stack."""
@@ -160,9 +163,3 @@ class Located:
         for name in sorted(shown, key=lambda name: (name in wanted, -self.regions[name].count)):
             labels[self.regions[name].place][self.regions[name].mask] = ontology().ids[name]
         return labels
-
-
-def on_one_grid(regions: list[Region]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Return where the bounds of all the regions start, and each mask padded to those bounds."""
-    start, stop = np.min([part.start for part in regions], axis=0), np.max([part.stop for part in regions], axis=0)
-    return start, [np.pad(part.mask, np.column_stack([part.start - start, stop - part.stop])) for part in regions]

@@ -39,8 +39,10 @@ relation:
     cover less, covers less, at most, or less, or lower, shy of, short of, or smaller, or under, less than or equal to
 # A comparison that names its own measure.
 comparison:
-  larger diameter: or wider, wider, thicker, broader
-  smaller diameter: narrower, thinner
+  larger diameter: or wider, wider, broader
+  smaller diameter: narrower
+  larger calibre: thicker
+  smaller calibre: thinner
   larger length: longer, or longer
   larger craniocaudal: taller
   smaller length: shorter
@@ -52,13 +54,12 @@ measure:
   area: area, muscle area, peak area, peak axial area, surface, largest area, areas, cross sectional area, cross
     section, csa, footprint, cross sections
   diameter: >-
-    diameter, largest diameter, greatest diameter, diameters, diam, breadth, how broad, width, how wide, how thick, long
-    axis,
-    long axis diameter, longest axis
-  calibre: calibre, caliber, bore, short axis, short axis diameter, cross sectional diameter
+    diameter, largest diameter, greatest diameter, diameters, diam, breadth, how broad, width, how wide,
+    long axis diameter
+  calibre: calibre, caliber, bore, how thick, short axis, short axis diameter, cross sectional diameter
   length: >-
     length, lengths, how long, extent, dimension, largest dimension, greatest dimension, greatest length, bipolar,
-    pole to pole, end to end
+    pole to pole, end to end, long axis, longest axis
   craniocaudal: >-
     craniocaudal, craniocaudally, cranio caudal, cranio caudally, cranial caudal, cranial to caudal, caudocranial,
     cephalocaudal, cephalocaudad, superoinferior, supero inferior, superior inferior, superior to inferior, top to
