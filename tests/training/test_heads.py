@@ -3,7 +3,7 @@ from sklearn.metrics import roc_auc_score
 
 from dxgraph.tools.networks.classifier import Head
 from dxgraph.training.heads import Fitting, fit_head
-from dxgraph.training.labelled_views import Encoded
+from dxgraph.training.labelled_views import Labelled
 
 
 def pictures(sources):
@@ -14,7 +14,7 @@ def pictures(sources):
             features = random.normal(size=4)
             features[int(source == "c")] += 4 * (number % 2)
             made.append(
-                Encoded(f"{source}{number}", f"{source}{number}", source, number % 2, None, features[None, None], None)
+                Labelled(f"{source}{number}", f"{source}{number}", source, number % 2, features[None, None], None, None)
             )
     return made
 

@@ -9,7 +9,7 @@ import typer
 from dxgraph.cli.options import Json, Offline, Weights, parse_pairs, print_json
 from dxgraph.core.errors import InputError
 
-Kind = Literal["segmenter", "classifier", "tuned-classifier", "detector", "organs", "sam", "lora"]
+Kind = Literal["segmenter", "classifier", "detector", "organs", "sam", "lora"]
 OUTLINES, CLASSIFIER, SAM, LORA = "Segmenter and SAM", "Classifier", "SAM", "LoRA"
 
 
@@ -54,12 +54,11 @@ def command(
     decoder_only: Annotated[bool | None, _for(SAM, "No adapters, so embeddings are cached.", "--decoder-only")] = None,
     sam_size: Annotated[int | None, _for(SAM, "Side of SAM's input, up to its own 1024. The default is 224.")] = None,
     label: Annotated[str | None, _for(CLASSIFIER, "The `ref_*` column to learn.")] = None,
-    around: Annotated[str | None, _for(CLASSIFIER, "Look at what a segmenter finds, or a mask column marks.")] = None,
+    around: Annotated[str | None, _for(CLASSIFIER, "Look at what this segmenter finds, such as disc-cup.")] = None,
     pooling: Annotated[str | None, _for(CLASSIFIER, "whole, structure, sectors or surround.")] = None,
     blur: Annotated[float | None, _for(CLASSIFIER, "Smooth the encoder's input by this many pixels.", min=0)] = None,
     spots: Annotated[str | None, _for(CLASSIFIER, "A column of masks that show where the sign is.")] = None,
     views: Annotated[int | None, _for(CLASSIFIER, "Augmented views of each picture.", min=1)] = None,
-    folds: Annotated[int | None, _for(CLASSIFIER, "For tuned-classifier: runs to measure by.", min=0, max=20)] = None,
     rank: Annotated[int | None, _for(LORA, "The rank of the adapters. The default is 16.", min=1, max=512)] = None,
     weights: Weights = None,
     offline: Offline = None,

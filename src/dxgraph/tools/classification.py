@@ -16,9 +16,6 @@ def encode(
 ) -> np.ndarray:
     """Return the tokens that a classifier reads. Heads that look at one window of a `picture` share a pass."""
     spec = classifier.spec
-    if classifier.encoder:
-        return classifier.encoder.tokens(*cut(image, window, spec.size), spec.blur)
-    assert spec.encoder
     if ctx.models.digest(spec.encoder) != spec.encoder_digest:
         raise InputError(f"A classifier was trained on another version of {spec.encoder}; train it again.")
     encoder = ctx.models.encoder(spec.encoder)

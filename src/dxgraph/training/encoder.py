@@ -13,7 +13,7 @@ from dxgraph.tools.networks.specs import SPEC_FILE, WEIGHTS_FILE, EncoderSpec
 from dxgraph.training.export import store_weights_as_int8, trace
 
 SOURCE = "facebook/dinov2-small"
-PATCH, WIDTH, HEADS, BLOCKS = 14, 384, 6, 12
+PATCH, WIDTH, HEADS = 14, 384, 6
 # Positions are stored for this many patches a side, and interpolated for other sizes.
 GRID = 14
 # The middle blocks carried over between cameras better than the last ones, and leave a third of the weights out.
@@ -26,12 +26,12 @@ class Encoder(nn.Module):
     def __init__(self, taps: tuple[int, ...]) -> None:
         super().__init__()
         self.taps, stored = taps, load_file(download_files(SOURCE, ["model.safetensors"], offline=False)[0])
-        self.weights = {name: nn.Parameter(value.float(), requires_grad=False) for name, value in stored.items()}
+        self.weights = {name: nn.Parameter(value, requires_grad=False) for name, value in stored.items()}
         self.registered = nn.ParameterList(self.weights.values())  # only registered weights are quantised
         positions = self.weights["embeddings.position_embeddings"]
-        self.first = nn.Buffer(self.weights["embeddings.cls_token"] + positions[:, :1])
+        self.first = self.weights["embeddings.cls_token"] + positions[:, :1]
         grid = positions[:, 1:].reshape(1, 37, 37, WIDTH).permute(0, 3, 1, 2)
-        self.positions = nn.Buffer(functional.interpolate(grid, size=(GRID, GRID), mode="bicubic"))
+        self.positions = functional.interpolate(grid, size=(GRID, GRID), mode="bicubic")
 
     def _pair(self, name: str) -> tuple[torch.Tensor, torch.Tensor]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]

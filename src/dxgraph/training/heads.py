@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold
 
 from dxgraph.tools.networks.classifier import Head
-from dxgraph.training.labelled_views import Encoded, Labelled
+from dxgraph.training.labelled_views import Labelled
 
 FOLDS = 5
 PROTOTYPES = 32
@@ -50,34 +50,7 @@ def balanced_weights(pictures: Sequence[Labelled]) -> np.ndarray:
     return weights / weights.mean()
 
 
-def _mixed_sources(pictures: Sequence[Labelled]) -> list[str]:
-    """The sources that hold more than one class."""
-    classes = Counter(source for source, _ in dict.fromkeys((picture.source, picture.label) for picture in pictures))
-    return [source for source, count in classes.items() if count > 1]
-
-
-def has_many_sources(pictures: Sequence[Labelled]) -> bool:
-    """Say whether there are enough sources to measure by leaving one out."""
-    return len(_mixed_sources(pictures)) >= FEWEST_SOURCES
-
-
-def at_even_odds(
-    head: Head, pictures: Sequence[Labelled], unseen: np.ndarray
-) -> tuple[Head, Callable[[np.ndarray], np.ndarray]]:
-    """Rescale a head of two classes by its unseen logits, so that 0.5 means even odds on a new picture.
-
-    Also returns the function that rescales logits from before.
-    """
-    if unseen.shape[1] > 2 or np.isnan(unseen).any():
-        return head, lambda logits: logits
-    labels = [picture.label for picture in pictures]
-    scale = LogisticRegression(C=10).fit(unseen[:, 1:] - unseen[:, :1], labels, balanced_weights(pictures))
-    slope, shift = max(float(scale.coef_[0, 0]), 0.05), np.array([0, scale.intercept_[0]])
-    head = replace(head, weights=head.weights * slope, bias=head.bias * slope + shift, softness=head.softness * slope)
-    return head, lambda logits: logits * slope + shift
-
-
-def _choose_by_source(pictures: Sequence[Encoded], fitting: Fitting) -> tuple[Fitting, np.ndarray | None]:
+def _choose_by_source(pictures: Sequence[Labelled], fitting: Fitting) -> tuple[Fitting, np.ndarray | None]:
     """Choose the regularisation that does best on a source left out, and return each picture's logits from then.
 
     Pooled accuracy would reward learning each camera's habits. With too few sources, nothing is chosen.
@@ -86,9 +59,10 @@ def _choose_by_source(pictures: Sequence[Encoded], fitting: Fitting) -> tuple[Fi
         np.array([picture.label for picture in pictures]),
         np.array([picture.source for picture in pictures]),
     )
-    if not has_many_sources(pictures) or pictures[0].spots is not None:
+    mixed = [source for source in dict.fromkeys(sources) if len(set(labels[sources == source])) == 2]
+    if len(mixed) < FEWEST_SOURCES or pictures[0].spots is not None:
         return fitting, None
-    mixed, trials = _mixed_sources(pictures), []
+    trials = []
     for picture_c in (fitting.picture_c, *OTHER_PICTURE_CS):
         trial, logits = replace(fitting, picture_c=picture_c), np.zeros((len(pictures), 2))
         for source in dict.fromkeys(sources):
@@ -103,13 +77,15 @@ def _choose_by_source(pictures: Sequence[Encoded], fitting: Fitting) -> tuple[Fi
 
 
 def _unseen_logits(
-    pictures: Sequence[Encoded], learnt: np.ndarray, tested: np.ndarray, fitting: Fitting
+    pictures: Sequence[Labelled], learnt: np.ndarray, tested: np.ndarray, fitting: Fitting
 ) -> list[np.ndarray]:
     head = _linear([pictures[index] for index in learnt], fitting)
     return [head.logits(pictures[index].views[0].astype(np.float32)) for index in tested]
 
 
-def fit_head(pictures: Sequence[Encoded], classes: int, fitting: Fitting) -> tuple[Head, np.ndarray, np.ndarray | None]:
+def fit_head(
+    pictures: Sequence[Labelled], classes: int, fitting: Fitting
+) -> tuple[Head, np.ndarray, np.ndarray | None]:
     """Return the head, and each picture's logits from a fold without its patient, and from one without its source.
 
     The first are NaN if the patients are too few, and the second None if the sources are.
@@ -126,13 +102,18 @@ def fit_head(pictures: Sequence[Encoded], classes: int, fitting: Fitting) -> tup
             if len(tested) and len(set(labels[learnt])) == classes:
                 unseen[tested] = _unseen_logits(pictures, learnt, tested, fitting)
     head = _linear(pictures, fitting)
-    if not fitting.start:
-        head, rescaled = at_even_odds(head, pictures, unseen)
-        unseen, other_source = rescaled(unseen), None if other_source is None else rescaled(other_source)
+    if classes == 2 and not fitting.start and not np.isnan(unseen).any():
+        # Rescale by the unseen scores, so that 0.5 means even odds on a new picture.
+        scale = LogisticRegression(C=10).fit(unseen[:, 1:], labels, balanced_weights(pictures))
+        slope, shift = max(float(scale.coef_[0, 0]), 0.05), np.array([0, scale.intercept_[0]])
+        head = replace(
+            head, weights=head.weights * slope, bias=head.bias * slope + shift, softness=head.softness * slope
+        )
+        unseen, other_source = unseen * slope + shift, None if other_source is None else other_source * slope + shift
     return _with_prototypes(head, pictures, classes, fitting.seed), unseen, other_source
 
 
-def _linear(pictures: Sequence[Encoded], fitting: Fitting) -> Head:
+def _linear(pictures: Sequence[Labelled], fitting: Fitting) -> Head:
     steps, start = fitting.steps, fitting.start
     softness = start.softness if start else 0.0 if pictures[0].spots is None else SPOT_SOFTNESS
     if pictures[0].spots is None:
@@ -148,7 +129,7 @@ def _linear(pictures: Sequence[Encoded], fitting: Fitting) -> Head:
         offsets = features @ start.weights + start.bias
         change, shift = _correction((features - mean) / spread, offsets, labels, weights, strength, steps)
         coefficients, bias = start.weights + change / spread[:, None], start.bias + shift - (mean / spread) @ change
-        return Head(coefficients.astype(np.float32), bias.astype(np.float32), mean, softness=softness)
+        return Head(coefficients.astype(np.float32), bias.astype(np.float32), mean, np.zeros(0), softness)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the user chose the number of steps
         model = LogisticRegression(C=strength / features.shape[1], max_iter=steps)
@@ -156,7 +137,7 @@ def _linear(pictures: Sequence[Encoded], fitting: Fitting) -> Head:
     coefficients, bias = model.coef_ / spread, model.intercept_ - model.coef_ @ (mean / spread)
     if len(coefficients) == 1:
         coefficients, bias = np.vstack([0 * coefficients, coefficients]), np.append(0, bias)
-    return Head(coefficients.T.astype(np.float32), bias.astype(np.float32), mean, softness=softness)
+    return Head(coefficients.T.astype(np.float32), bias.astype(np.float32), mean, np.zeros(0), softness)
 
 
 def _correction(
@@ -177,7 +158,7 @@ def _correction(
     return found[: -offsets.shape[1]].reshape(-1, offsets.shape[1]), found[-offsets.shape[1] :]
 
 
-def _patches(pictures: Sequence[Encoded], rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _patches(pictures: Sequence[Labelled], rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     features, labels = [], []
     for picture in pictures:
         assert picture.spots is not None
@@ -187,7 +168,7 @@ def _patches(pictures: Sequence[Encoded], rng: np.random.Generator) -> tuple[np.
     return np.concatenate(features).astype(np.float32), np.concatenate(labels)
 
 
-def _with_prototypes(head: Head, pictures: Sequence[Encoded], classes: int, seed: int) -> Head:
+def _with_prototypes(head: Head, pictures: Sequence[Labelled], classes: int, seed: int) -> Head:
     prototypes = []
     for label in range(classes):
         offsets = (

@@ -30,7 +30,6 @@ class Kind:
 KINDS = {
     "segmenter": Kind("segmenter", "SegmenterOptions", ("train",)),
     "classifier": Kind("classifier", "ClassifierOptions", ()),
-    "tuned-classifier": Kind("tuned_classifier", "TunedClassifierOptions", ("train",)),
     "detector": Kind("detector", "DetectorOptions", ("yolo",)),
     "organs": Kind("organs.trainer", "OrganOptions", ("train",)),
     "sam": Kind("sam", "SamOptions", ("train", "sam")),
@@ -52,4 +51,4 @@ def train(kind: str, manifest: Path, out: Path, given: Mapping[str, Any], settin
         raise InputError(f"`dxgraph train {kind}` has no option --{name}; see `dxgraph train --help`.")
     if "holdout" in given and "validation" in given:
         raise InputError("Give --holdout or --validation, not both.")
-    getattr(module, f"train_{kind.replace('-', '_')}")(manifest, out, options(**given), settings)
+    getattr(module, f"train_{kind}")(manifest, out, options(**given), settings)

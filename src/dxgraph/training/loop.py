@@ -29,7 +29,6 @@ CHECKPOINT_EVERY, MOST_CHECKPOINTS = 50, 40
 LEAST_FINE_TUNING_WARM_UP = 15
 
 Drawn = TypeVar("Drawn")
-Network = TypeVar("Network", bound=nn.Module)
 HeldOutLoss = Callable[[nn.Module, torch.device], float]
 
 
@@ -106,16 +105,16 @@ def _without_denormals() -> Iterator[None]:
 
 @_without_denormals()
 def fit(
-    network: Network,
+    network: nn.Module,
     draw: Callable[[np.random.Generator], Drawn],
-    loss: Callable[[Network, Drawn, torch.device], torch.Tensor],
+    loss: Callable[[nn.Module, Drawn, torch.device], torch.Tensor],
     schedule: Schedule,
     checkpoint: Path,
     recipe: str,
     *,
     held_out_loss: HeldOutLoss | None = None,
     clip: float | None = None,
-) -> Network:
+) -> nn.Module:
     """Train, carrying on from `checkpoint` if it was written for the same `recipe`. Returns the averaged weights.
 
     Frozen parameters are neither copied nor saved. `clip` bounds the gradient's norm.

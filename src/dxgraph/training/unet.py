@@ -106,21 +106,6 @@ class PoseNet(nn.Module):
         return self.head(self.encoder(pixels)[-1]).mean(dim=(2, 3))
 
 
-class SmallEncoder(nn.Module):
-    """Gives tokens laid out as the image encoder's are: (batch, 1, 1 + patches, width), with their mean first."""
-
-    def __init__(self, width: int, encoder_file: str | None) -> None:
-        super().__init__()
-        self.encoder = _encoder(3, encoder_file)
-        self.context = nn.Sequential(block(256, 96, 1), block(96, 96, dilation=2), block(96, 256, dilation=2))
-        self.widen = nn.Conv2d(256, width, 1)
-
-    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
-        maps = self.encoder(pixels)[-1]
-        tokens = self.widen(maps + self.context(maps)).flatten(2).transpose(1, 2)
-        return torch.cat([tokens.mean(dim=1, keepdim=True), tokens], dim=1)[:, None]
-
-
 class TokenDecoder(nn.Module):
     """A grid of tokens in, one map of logits a region out, at the picture's size."""
 

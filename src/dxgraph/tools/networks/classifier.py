@@ -1,8 +1,8 @@
-"""Classifiers: small linear heads on the tokens of the shared image encoder, or of an encoder of their own."""
+"""Classifiers: small linear heads that share one frozen image encoder, so several cost no more than one."""
 
 import io
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from scipy.special import softmax
 from dxgraph.core.errors import InputError
 from dxgraph.core.files import write_atomically
 from dxgraph.tools.networks.session import Network
-from dxgraph.tools.networks.specs import HEAD_FILE, OWN_PATCH, WEIGHTS_FILE, ClassifierSpec, EncoderSpec, Pooling
+from dxgraph.tools.networks.specs import HEAD_FILE, WEIGHTS_FILE, ClassifierSpec, EncoderSpec, Pooling
 from dxgraph.tools.networks.window import standardise
 
 IMAGE_ENCODER = "image-encoder"
@@ -67,8 +67,8 @@ class Head:
 
     weights: np.ndarray
     bias: np.ndarray
-    centre: np.ndarray = field(default_factory=lambda: np.zeros(0))
-    prototypes: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    centre: np.ndarray
+    prototypes: np.ndarray
     softness: float = 0.0  # above 0, rows near the best one count too, so that the score does not jump between them
 
     def logits(self, rows: np.ndarray) -> np.ndarray:
@@ -102,14 +102,12 @@ class Head:
 class Classifier:
     spec: ClassifierSpec
     head: Head
-    encoder: Encoder | None = None  # its own
 
     @classmethod
-    def load(cls, folder: Path, spec: ClassifierSpec, threads: int) -> "Classifier":
-        own = None if spec.encoder else Encoder(folder, EncoderSpec(patch=OWN_PATCH), threads)
+    def load(cls, folder: Path, spec: ClassifierSpec) -> "Classifier":
         try:
             with np.load(folder / HEAD_FILE, allow_pickle=False) as stored:
-                return cls(spec, Head(**{name: array.astype(np.float32) for name, array in stored.items()}), own)
+                return cls(spec, Head(**{name: array.astype(np.float32) for name, array in stored.items()}))
         except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
             raise InputError(f"{folder / HEAD_FILE}: not a classifier head ({error}).") from error
 

@@ -88,8 +88,7 @@ class ModelLibrary:
 
     def classifier(self, name: str) -> Classifier:
         folder = self.folder(name)
-        with _loading:
-            return _classifier(folder, _stamp(folder), self.settings.threads)
+        return _classifier(folder, _stamp(folder))
 
 
 def read_spec(folder: Path, kind: type[Spec]) -> Spec:
@@ -139,5 +138,5 @@ def _organs(folder: Path, stamp: Stamp, threads: int) -> OrganFinder:
 
 
 @lru_cache(maxsize=32)
-def _classifier(folder: Path, stamp: Stamp, threads: int) -> Classifier:
-    return Classifier.load(folder, read_spec(folder, ClassifierSpec), threads)
+def _classifier(folder: Path, stamp: Stamp) -> Classifier:
+    return Classifier.load(folder, read_spec(folder, ClassifierSpec))

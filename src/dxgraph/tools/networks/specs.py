@@ -10,7 +10,6 @@ LOCATOR_FILE = "locator.onnx"
 HEAD_FILE = "head.npz"
 SAM_FILE = "sam.safetensors"
 CARD_FILE = "README.md"
-OWN_PATCH = 16  # of the encoder that a tuned classifier carries
 
 
 class ModelSpec(BaseModel):
@@ -84,8 +83,8 @@ class ClassifierSpec(ModelSpec):
 
     kind: Literal["classifier"] = "classifier"
     size: int = Field(gt=0, le=2048, description="Side of the encoder's input, in pixels.")
-    encoder: str | None = Field(default=None, description="The shared encoder, unless the folder has its own.")
-    encoder_digest: str | None = None
+    encoder: str
+    encoder_digest: str
     classes: tuple[str, ...] = Field(min_length=2)
     pooling: Pooling
     blur: float = Field(default=0, ge=0, le=14, description="Gaussian σ, in pixels of the encoder's input.")
