@@ -25,6 +25,8 @@ _STREET = "|".join(
         rf"\b\d{{1,5}},? (?i:rue|chemin|allée|calle|avenida) (?:[a-z]{{2,3}}[ '’]){{0,2}}{_PLACE}",
         rf"(?:\b[A-ZÄÖÜ][\w-]{{2,30}}(?:stra(?:ß|ss)e|str\.|weg|platz|gasse|straat|laan)|\b(?:Via|Calle) {_PLACE}),? "
         rf"\d{{1,4}}[a-z]?\b(?:, \d{{4,5}} {_PLACE})?",
+        rf"\b(?:(?=[A-Z])(?i:{any_word('street_prefixes')})\.?|ul\.|al\.) (?:d[aeo][ls]? )?{_PLACE},? "
+        rf"\d{{1,5}}[a-z]?(?:/\d{{1,4}})?(?![\w.]\d|{UNIT})(?=[,.;\r\n]|$)(?:, \d[\d -]{{2,8}} {_PLACE})?",
         # Without capitals, only the words that no finding uses: "3 nodes close to" is no street.
         r"\b\d{1,4}[a-z]? (?:[a-z]{3,20} ){1,2}(?:road|rd|street|avenue|ave|lane|crescent|(?:close|way|drive)(?=,))\b"
         r"(?:,? [a-z]{3,20}(?= [a-z]{1,2}\d| \d{4,6}\b))?",
@@ -88,6 +90,6 @@ def whole_address(text: str, span: Span) -> Span:
 
 def _could_be_address(part: str) -> bool:
     is_house = re.fullmatch(r"\s*The(?: [A-Z]\w+){1,2},?\s*", part)  # as "The Old Forge" is
-    kinds = map(look_up, re.findall(r"[^\W\d]{2,}", "" if is_house else part))
+    kinds = map(look_up, re.findall(r"\b(?!No\. ?\d)[^\W\d]{2,}", "" if is_house else part))
     is_stage = re.search(r"\b[TNMRG]\d[a-d]?\b", part)
     return not is_stage and not any(kind.never_name or (kind.clinical and not kind.listed_name) for kind in kinds)

@@ -11,7 +11,7 @@ from dxgraph.llm.masking.words import EVERYDAY, RARE, Word
 # Without its full stop, "MR" is a scan or a leaking valve, and "MS" a disease. After "N1", "Mx" is a stage.
 _TITLE = re.compile(
     r"\b(?:(?:Mrs?|Ms|Miss|(?<![\dxXOa-c] )Mx|Drs?|Prof|Professor|Doctor|Sir|Dame|Rev|Smt|Shri|MRS|DR|PROF|"
-    r"MISS)\b\.? ?|"
+    rf"MISS|(?=[A-Z])(?i:{any_word('foreign_titles')}))\b\.? ?|"
     r"M[RS]\.(?= [A-Z]{2}) |(?i:name is|known as|goes by) [\"“]?|(?i:surname|forename) (?=[A-Z]))"
 )
 _NAME_LABEL = re.compile(

@@ -17,15 +17,20 @@ _GAP = r"[ \t]{0,20}"
 # A colon, or the bar or tab of a table, with any Markdown stress around it. A form may put the value on the next line.
 FIELD_IS = rf"[*_\"]{{0,2}}{_GAP}(?:[:=|\t][*_]{{0,2}}|:[*_]{{0,2}}{_GAP}\r?\n(?![^\n]{{0,40}}:)){_GAP}\"?"
 # What else may join a label to its value: a format in brackets, leader dots, "is".
-FIELD_LINK = rf"(?: ?\([A-Za-z/. -]{{1,12}}\))?(?:[.#]?{FIELD_IS}|[ .#,;(–-]{{1,20}}(?:(?:is|was|on|of)[ \t])?)"
+FIELD_LINK = (
+    rf"(?: ?\([A-Za-z/. -]{{1,12}}\))?"
+    rf"(?:[.#]?{FIELD_IS}|[ .#,;(–-]{{1,20}}(?:(?:is|was|on|of|le|am|el|em|il|op)[ \t])?)"
+)
 # A number with one of these after it is a result or a dose.
 UNIT = r" ?(?:%|(?i:/ ?(?:cu|mm)|/?[mµuncdkp]?(?:g|l|m|mol|iu|u|gy|bq)|units?|cells|copies|kcal|per|x ?10)(?![a-zß-ÿ]))"
 
 NAME_FIELD = (
     r"(?:patient|pt\.?|full|first|last|family|given|middle|maiden|preferred)(?:'s)?[ _]?names?|"
-    r"name of (?:the )?patient|surname|forenames?"
+    rf"name of (?:the )?patient|surname|forenames?|{any_word('foreign_name_labels')}"
 )
-BIRTH_FIELD = r"d[./]?o[./]?b\.?|(?:date|time)[ _]of[ _]birth|birth[ _]?da(?:te|y)"
+BIRTH_FIELD = (
+    rf"{any_word('foreign_birth_labels')}\b|d[./]?o[./]?b\.?|(?:date|time)[ _]of[ _]birth|birth[ _]?da(?:te|y)"
+)
 ID_FIELD = (
     rf"{any_word('id_labels')}|med(?:ical|\.)? rec(?:ord)?|[a-z]{{0,12}}[ _]id|[a-z]{{1,2}}(?:mrn|hid|urn)(?<!turn|"
     rf"burn)|hid|"
@@ -34,7 +39,8 @@ ID_FIELD = (
 )
 PHONE_FIELD = rf"{any_word('phone_labels')}(?: (?:number|no|on))?"
 ADDRESS_FIELD = (
-    r"add?resse?|addr\.?|residence|native place|place of birth|town|city|village|post(?:al)? ?code|zip(?: code)?"
+    r"add?resse?|addr\.?|residence|native place|place of birth|town|city|village|post(?:al)? ?code|zip(?: code)?|"
+    + any_word("foreign_address_labels")
 )
 
 _COLUMNS = {

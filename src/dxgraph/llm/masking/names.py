@@ -94,6 +94,8 @@ def _is_used_as_name(word: Word) -> bool:
 
 def _is_doubtful(word: Word, known: Set[str]) -> bool:
     kind, following, previous = word.kind, word.next, word.previous
+    if _may_be_a_full_name(previous, word) or _may_be_a_full_name(word, following):
+        return True
     if not word.is_capitalised or kind.clinical or kind.never_name or word.folded in word_lists()["particles"]:
         return False
     starts_eponym = following and following.is_capitalised and not following.kind.eponym and following.is_eponym_here
@@ -114,6 +116,15 @@ def _is_doubtful(word: Word, known: Set[str]) -> bool:
     if word.is_unknown or kind.frequency < RARE:
         return True
     return not word.text.isupper() and (word.follows_lower_case or (kind.given_name and word.stands_alone))
+
+
+def _may_be_a_full_name(first: Word | None, last: Word | None) -> bool:
+    """True of "Rose Black" and "A. Field": each word is an everyday one, but the second has no need of a capital."""
+    if not (first and last and last.could_be_name and last.text.istitle()) or first.after.startswith(","):
+        return False
+    is_given = first.kind.given_name and first.text.istitle() and not first.kind.eponym
+    is_initial = first.is_initial and first.after.startswith(".") and first.follows_lower_case
+    return (is_given or is_initial) and not (last.is_eponym_here or last.kind.eponym or last.is_field_label)
 
 
 def _rest_of_name(word: Word, *, forwards: bool) -> Iterator[Word]:

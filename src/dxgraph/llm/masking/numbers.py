@@ -35,7 +35,7 @@ _FULL_DATE = "|".join(
 _LABELLED_DATE = "|".join(
     (
         _FULL_DATE,
-        rf"{_DAY}[-/., ]{{1,3}}[^\W\d]{{1,10}}[-/., ]{{1,3}}{_YEAR}",  # 3 février 1953
+        rf"{_DAY}[-/., ]{{1,3}}(?:de )?[^\W\d]{{1,12}}[-/., ]{{1,3}}(?:de )?{_YEAR}",  # 3 février 1953
         rf"(?:[a-z-]{{5,14}} ){{1,2}}of {_MONTH},? (?:{_YEAR}|{_SPOKEN_YEAR})",  # third of February 1953
         rf"{_MONTH} (?:[a-z\d-]{{3,14}},? ){{1,3}}(?:{_YEAR}|{_SPOKEN_YEAR})",
         rf"\d\d? ?[-/. ] ?\d\d? ?[-/. ] ?{_YEAR}",
@@ -77,7 +77,10 @@ _IDS = [
     rf"\b{_ID_LABEL}{FIELD_LINK}(?:{_HIDDEN_PART})?#?(?!{_NOT_ID})(?P<secret>{_LABELLED_ID})(?!\w|{UNIT})",
     rf"(?<![\w.-])(?P<secret>{_NATIONAL_ID})(?![\w-]|\.\d|{UNIT})",
 ]
-_EMAILS = [r"(?<![\w.+-])(?P<secret>[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5})"]
+_EMAILS = [
+    r"(?<![\w.+-])(?P<secret>[\w.+'-]{1,64}(?:@| ?[\[(]at[\])] ?)[\w-]{1,63}(?:\.[\w-]{1,63}){1,5})",
+    r"\b(?P<secret>(?:\w{1,30} (?:dot|underscore) ){0,3}\w{1,30} at \w{1,30}(?: dot \w{1,30}){1,4})",  # dictated
+]
 _PHONES = [
     rf"\b(?i:{PHONE_FIELD}){FIELD_LINK}(?!{_NOT_ID})(?P<secret>\+?\(?(?=(?:[ ()-]{{0,2}}\d){{7}})\d[\d ()-]{{5,20}}\d)",
     rf"\b(?i:ext|extn|extension|bleep|pager|(?<=\d{{4}} )x){FIELD_LINK}(?P<secret>\d{{3,7}})(?!\w|{UNIT})",

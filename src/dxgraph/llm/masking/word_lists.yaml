@@ -93,8 +93,8 @@ eponym_nouns: >
 
 # These show an eponym even after "'s". "Margaret's disease" does not.
 possessive_eponym_nouns: >
-  angina classification criteria diverticulum esophagus fascia lymphoma maneuver manoeuvre oesophagus palsy pouch sarcoma sign
-  solution syndrome thyroiditis triad
+  angina classification criteria diverticulum esophagus fascia lymphoma maneuver manoeuvre oesophagus palsy point pouch sarcoma
+  sign solution syndrome thyroiditis triad
 
 # These show an eponym only after a listed one, as in "Crohn's disease".
 listed_eponym_nouns: >
@@ -105,7 +105,7 @@ nouns_before_of: >
   ampulla angle canal cell cells circle crypt crypts duct foramen islet islets ligament node pouch space sphincter triangle
 
 particles: >
-  abu al ap bin bint binte binti bte da das de del della den der di dos du el ibn la le ni ter ui van von y
+  abu al ap bin bint binte binti bte da das de del della den der di dos du el ibn la le na ni ter ui van von y
 
 # A name is likely after any of the next three lists.
 relatives: >
@@ -136,6 +136,21 @@ person_verbs: >
   agrees asked asks attended attends came declined declines denies feels felt goes hopes knows lives manages prefers
   said says takes tells thinks told understands wants went wishes
 
+# The usual titles and labels in some other languages.
+foreign_titles: >
+  doña dott dra frau herr madame mademoiselle meneer mevrouw mlle mme monsieur pani senhor senhora señor señora signor signora sra srta
+
+foreign_name_labels: >
+  achternaam apellido apellidos cognome imię naam nachname nazwisko nom nombre nome paciente pacjent pacjentka patiente
+  patientin paziente prénom voornaam vorname пациент фио 姓名 患者 氏名
+
+foreign_birth_labels: >
+  geb geboortedatum geboren geburtsdatum född nacida nacido nacimiento naissance nascida nascido nascimento nascita nata
+  nato né née urodzenia
+
+foreign_address_labels: >
+  adres anschrift dirección domicilio endereço indirizzo morada wohnhaft адрес 住所 地址
+
 # Labels of a record number.
 id_labels: >
   aadhaar aadhar abha acc accession acct chi csn dea fin gmc ihi insurance medicaid medicare mrn nhi nhs nmc npi ohip
@@ -157,6 +172,10 @@ streets: >
   esplanade farm fold gardens gate green grove heights highway hill house hwy lane ln loop marg meadow meadows mews nagar
   parade park parkway pike pkwy place quay rd rise road row salai sarani square st street terrace trail vale view walk way
   wharf wynd
+
+# These start one, in languages that put the house number last.
+street_prefixes: >
+  al av avda avenida calle carrer carrera corso jalan jl largo paseo piazza plaza praça rua strada travessa ul ulica via viale
 
 # These end one that has none.
 buildings: >
