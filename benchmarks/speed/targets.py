@@ -39,7 +39,7 @@ class Targets:
         compared = {"glaucoma-cohort": self.glaucoma_cohort, "ct-cohort": self.ct_cohort, "4d-mri": self.mri}
         compared |= {"first-index": self.first_index}
         own = {"sam": self.sam, "ct-memory": self.ct_memory, "specialists": self.specialists}
-        own |= {"scaling": self.scaling, "ray": lambda: self.scaling(True)}
+        own |= {"repetitive-text": self.repetitive_text, "scaling": self.scaling, "ray": lambda: self.scaling(True)}
         return {"demo": self.demo} | (compared if self.baseline else {}) | own
 
     def demo(self) -> Rows:
@@ -91,6 +91,11 @@ class Targets:
         together, alone = map(float, self.machine.python(HERE / "specialists.py").printed.split())
         what, against = "Four specialists, with a model that takes 1 s", f"{duration(alone)} for the slowest alone"
         yield [what, duration(together), against, f"{together / alone:.2f}", "Under 1.5"]
+
+    def repetitive_text(self) -> Rows:
+        whole, eighth = map(float, self.machine.python(HERE / "repetitive_text.py").printed.split())
+        what, against = "The worst reader of repetitive text", f"{duration(eighth)} for an eighth of it"
+        yield [what, duration(whole), against, f"{whole / eighth:.1f}", "Under 24"]
 
     def scaling(self, on_ray: bool = False) -> Rows:
         small, large = (self.run_of(cases, on_ray)[1] for cases in (self.cohort, 10 * self.cohort))

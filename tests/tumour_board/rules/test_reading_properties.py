@@ -1,7 +1,4 @@
-"""Whatever a report holds, reading it raises nothing, quotes only its words, and takes time in step with its length."""
-
-import time
-import timeit
+"""Whatever a report holds, reading it raises nothing and quotes only its words."""
 
 import pytest
 from hypothesis import given, settings
@@ -66,12 +63,6 @@ def test_spacing_and_a_signature_change_no_category(row, space):
         "Two enlarged perigastric nodes. Another enlarged node. ", "Liver metastasis? No cancer of the colon.\n",
     ],
 )  # fmt: skip
-def test_time_is_linear(piece):
-    def seconds(length):
-        # timeit turns off the garbage collector, one pass of which can outlast the reading.
-        text = piece * (length // len(piece))
-        return min(timeit.repeat(lambda: read_all(text), timer=time.process_time, repeat=2, number=1))
-
-    read_all(piece)  # compiles the patterns
-    # Eight times the text: a quadratic reader would take 64 times as long.
-    assert seconds(6400) < 24 * seconds(800) + 0.1
+def test_repetitive_text_is_read_with_true_quotes(piece):
+    text = piece * (6400 // len(piece))
+    assert [claim for claim in read_all(text) if claim.quote not in text] == []
