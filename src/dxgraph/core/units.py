@@ -41,6 +41,7 @@ katal = 6e7 * unit = kat
 pascal = [pressure] = pa
 mmhg = 133.322387415 * pascal = _ = torr
 cmh2o = 98.0665 * pascal
+mmh2o = cmh2o / 10
 kelvin = [temperature]
 degc = kelvin; offset: 273.15
 degf = 5 / 9 * kelvin; offset: 233.15 + 200 / 9
@@ -65,7 +66,7 @@ _SPELLINGS = (
     (r"%|\bper cent\b", " percent "),
     (r'^(?:in|")$', "inch"),
     (r"\b(?:mm|millimet(?:re|er)s? of) ?(?:hg|mercury)\b", "mmhg"),
-    (r"\bcm ?(?:h\^?2o|of water)\b", "cmh2o"),
+    (r"\b([cm]m) ?(?:h\^?2o|of water)\b", r"\1h2o"),
     (r"\bhounsfield units?\b", "hu"),
     (r"\b(?:sq\.?|square) ?(m|cm|mm)(?:et(?:re|er)s?)?\b", r"\1^2"),
     (r"\bcubic (\w+)", r"\1^3"),

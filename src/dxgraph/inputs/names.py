@@ -80,6 +80,7 @@ def _named(text: str, inputs: Mapping[str, Named]) -> str | None:
 @lru_cache(maxsize=4096)
 def _stems(name: str) -> frozenset[str]:
     """A name's words in any order and form, so that "duration of symptoms" is "symptom duration"."""
+    name = name.replace("and/or", "or")
     words = re.findall(r"[^\W_]+", name.casefold().replace("'s", ""))
     if {"ratio", "minus", "to"} & set(words) or "/" in name or ":" in name:  # here the order matters
         return frozenset([name_key(name)])

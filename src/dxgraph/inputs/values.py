@@ -30,6 +30,8 @@ def parse_number(text: str | float, *, name: str, unit: str | None = None) -> fl
 
 
 def _plain_digits(written: str, said: str) -> str | None:
+    if re.fullmatch(r"[1-9]\d{1,2},\d00", written):  # no one gives 24.000 to three places
+        return written.replace(",", "")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", written):
         decimal, whole = written.replace(",", "."), written.replace(",", "")
         raise InputError(f"{said}, which is ambiguous: write {decimal} or {whole}")

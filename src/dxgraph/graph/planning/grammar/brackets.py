@@ -46,6 +46,7 @@ from dxgraph.graph.planning.grammar.tokens import (
 from dxgraph.graph.planning.grammar.verbs import PARTICIPLE
 
 _A_CAVEAT = any_of(r"unless|except|only (?:if|when|in)|but not|provided|must|not (?:if|when|in)")
+_STATE = re.compile(r"(?P<high>raised|high|elevated|increased|prolonged)|low|reduced|suppressed|decreased")
 _SAYS_NORMAL = re.compile(r"\b(?:normal|reference)\b")
 
 
@@ -60,6 +61,8 @@ def read_brackets(parser: CriteriaParser, tokens: Tokens, at: int) -> Rule | Non
     pointer, given = tokens[at - 1].bounds, inner[0].bounds
     if at and pointer and pointer.points_to and given and len(inner) == 1 and (bounds := _filled(pointer, given)):
         return parser.parse_phrase([*tokens[: at - 1], replace(tokens[at - 1], bounds=bounds), *tokens[at + 1 :]])
+    if compared := _against_its_limit(parser, tokens, at):
+        return compared
     if not has_limit(inner) and not (has(inner, "number") and has(tokens[:at], "limit") and _is_case(parser, inner)):
         if _A_CAVEAT.search(words_of(inner)):
             raise Unexplained(f"“{tokens[at].text}” is not understood")
@@ -93,6 +96,21 @@ def read_brackets(parser: CriteriaParser, tokens: Tokens, at: int) -> Rule | Non
     if is_reference and not (state and state[1]):
         rule = _beyond(rule, ">" if state and state[2] else "<" if state and state[3] else "", tokens[at].text)
     return negate(rule) if denied else rule
+
+
+def _against_its_limit(parser: CriteriaParser, tokens: Tokens, at: int) -> Rule | None:
+    """Read "ALT is not raised (upper limit 40 U/L)" and "PTH is not suppressed (3 or higher)" by the state's own side."""
+    limits = [token for token in tokens[at].inner if token.bounds and len(token.bounds.ends) == 1]
+    state = _STATE.fullmatch(tokens[at - 1].word) if at > 1 and not trimmed(tokens[at + 1 :], PREDICATE) else None
+    if not state or len(limits) != 1 or not limits[0].bounds or has_limit(tokens[:at]):
+        return None
+    bounds, side, is_denied = limits[0].bounds, ">" if state["high"] else "<", tokens[at - 2].kind == "not"
+    if bounds.is_bare and re.match("upper" if state["high"] else "lower", words_of(tokens[at].inner)):
+        bounds = bounds.with_operator(side)
+    elif bounds.is_bare or len(tokens[at].inner) > 1 or not is_denied:
+        return None
+    rule = parser.parse_phrase([*tokens[: at - 1 - is_denied], replace(limits[0], kind="limit", bounds=bounds)])
+    return negate(rule) if is_denied and bounds.ends[0][0].startswith(side) else rule
 
 
 def _with_kinds(parser: CriteriaParser, name: Tokens, inner: Tokens) -> Rule | None:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from dxgraph.graph.planning.grammar.frames import CUT_OFF, Frame, Framer, criteria_at
-from dxgraph.graph.planning.grammar.groups import PERSON, Groups, person_at
+from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_time, person_at
 from dxgraph.graph.planning.grammar.phrases import PREDICATE
 from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import (
@@ -67,6 +67,8 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
     if len(tokens) < 3 or after(tokens, ECHO) is not None:
         return 0
     kind = tokens[0].kind
+    if kind == "limit" and is_time(tokens[0]) and tokens[1].kind == "comma" and criteria_at(tokens[2:]):
+        return 1  # "Under 2 months, the limit is 60"
     that = next((at for at in range(2, min(8, len(tokens) - 2)) if tokens[at].word == "that"), 0)
     if (
         that
@@ -100,7 +102,9 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
                 return at
         elif kind == "prep":
             starts_name = token.kind == "article" or topic.has_word(token.text)
-            if token.kind == "article" and tokens[at - 1].kind == "limit":
+            if (token.kind == "article" and tokens[at - 1].kind == "limit") or (
+                token.word == "only" and rest[0].kind == "article" and tokens[at - 1].kind == "word"
+            ):
                 return at
             is_limit = token.word == "the" and tokens[at - 1].kind != "prep" and CUT_OFF.search(words_of(rest[:2]))
             if (
@@ -220,6 +224,8 @@ class Clauses:
             and person_at(left[1:]) is not None
         ):
             return False
+        if first.form == "if" and has_limit(first.stated) and _is_gapped(rest, right):
+            return True
         if is_coordinated and has_limit(rest) and not has(rest, *VERBS):
             is_other_group = (
                 left[0].kind == rest[0].kind == "prep"
@@ -302,6 +308,14 @@ class Clauses:
             stated = trimmed(stretch[glue[-1] + 1 if glue else 0 : own[-1] + 1], ADVERB)
             clauses.append((tokens[start:end], Frame(tokens[start:end], stated, "label")))
         return clauses
+
+
+def _is_gapped(clause: Tokens, main: Tokens) -> bool:
+    """Whether a clause leaves out the verb before it: "…; in women, when it is 4", "… and mild when it is 2"."""
+    at = find(main, "if")
+    has_opening = at == 0 and clause[0].kind == "prep"
+    is_named = at in (1, 2) and all(token.kind == "word" and not ADVERB.fullmatch(token.text) for token in main[:at])
+    return (has_opening or is_named) and has_limit(main)
 
 
 def _grade_spans(tokens: Tokens) -> list[tuple[int, int]]:

@@ -59,9 +59,12 @@ _IN_A_NAME = _pattern(r"-[a-z]|[a-z]|[/:][0-9]")  # 2-hour, 3D, 140/90
 
 _MORE = (
     r"(?:greater|more|higher|larger|bigger|thicker|wider|longer|older|faster|heavier|deeper|taller|later|warmer|"
-    r"hotter|stiffer|denser)"
+    r"hotter|stiffer|denser|steeper|broader|stronger|louder|brighter|quicker|further|farther)"
 )
-_LESS = r"(?:less|lower|smaller|thinner|narrower|fewer|shorter|younger|slower|lighter|earlier|colder|shallower|weaker)"
+_LESS = (
+    r"(?:less|lower|smaller|thinner|narrower|fewer|shorter|younger|slower|lighter|earlier|colder|shallower|weaker|"
+    r"flatter|cooler|softer|closer|nearer)"
+)
 _UP = (
     rf"(?:{_MORE} than|less negative than|more positive than|north of|above|over|exceed(?:s|ed|ing)?|in excess of|"
     rf"(?<=born )after|surpass(?:es|ing)?|beyond|tops|passes|(?:(?<=s )|(?<=ed )|(?<=en ))(?<!his )past)"
@@ -95,9 +98,9 @@ _PREFIX = _pattern(
     rf"{_OPERATOR}(?: (?:about|around|approximately|roughly)| (?:a|the) (?:[\w-]+ )?{_LIMIT_NOUN} of| ?[:~])? ?$"
 )
 _SUFFIX = _pattern(
-    rf"\+(?! ?[\d/])| on(?=,)|,? ?\(?(?:or|and) (?:(?P<down>more negative|{_LESS}|below|under)|{_MORE}|above|over|"
+    rf"\+(?! ?[\d/])| on(?=,)|,? ?(?P<bracket>\()?(?:or|and) (?:(?P<down>more negative|{_LESS}|below|under)|{_MORE}|above|over|"
     r"beyond|"
-    rf"up(?:wards?)?)\b(?! than| ?-?[\d.]*\d| {_SPELT})\)?| (?:upwards?|onwards?)\b| at least\b(?! \w)"
+    rf"up(?:wards?)?)\b(?! than| ?-?[\d.]*\d| {_SPELT})(?(bracket)\)?)| (?:upwards?|onwards?)\b| at least\b(?! \w)"
 )
 _RANGE_OPENING = _pattern(
     r"(?:(?P<outside>\b(?:outside|out of|not (?=between|within|in the)))|\bwithin|\binside|\bin(?= the))? ?"
@@ -119,7 +122,7 @@ _POINTER = _pattern(
 _COMPARATIVE = _pattern(
     rf"(?:(?<=anything )|(?<=values )|(?<=results )|(?<=readings ))(?:(?P<less>{_LESS})|{_MORE})\b(?! than)|"
     rf"\b(?:(?P<lower>lower|smaller|shorter)|higher|larger|longer|greater) (?:values?|readings?|results?|"
-    rf"levels?)\b(?! of)"
+    rf"levels?|scores?|totals?)\b(?! of)"
 )
 _TIMES_LIMIT = _pattern(
     r"(?: ?[×x] ?| times |-fold | )(?:the |our |its )?(?:ULN|upper (?:reference |normal )?limit(?: of normal)?)"
@@ -193,7 +196,7 @@ def unit_at(text: str, start: int) -> tuple[str | None, int]:
     stretch = re.split(r"[,;:()<>≥≤]|\.(?!\d)|-(?=\d)", text[start : start + 45])[0]
     for end in reversed([word.end() for word in re.finditer(r"\S+", stretch)][:6]):
         unit = stretch[:end].strip()
-        is_word = _NO_UNIT.search(unit) and not re.search(r"°|^m$", unit)
+        is_word = _NO_UNIT.search(unit) and not re.search(r"° ?[CF]$|^m$", unit)
         if not is_word and not unit[0].isdigit() and is_unit(unit):
             scale = re.compile(r" (?:HL|SPL|FEU|DDU)\b").match(text, start + end)
             return re.sub(r" (?:old|of age)$", "", unit) + (
@@ -236,6 +239,8 @@ def _comparison(text: str, number: re.Match[str], floor: int) -> Found | None:
         end = inclusive.end() if (inclusive := _INCLUSIVE.match(text, end)) else end
         if prefix and operator.startswith(">") and low < high:  # "above 0.6 to 0.7"
             return Found(prefix.start(), end, Bounds(((operator, low), ("<=", high)), last_unit or unit))
+        if prefix and operator.startswith("<") and low > high:  # "below 2.0 to 1.5"
+            return Found(prefix.start(), end, Bounds(((">=", high), (operator, low)), last_unit or unit))
         opening = _RANGE_OPENING.search(text, reach, start)
         assert opening
         if operator or (low >= high > 0 and not (last_unit or unit or opening[0].strip())):
@@ -259,7 +264,7 @@ def _as_range(first: Found, second: Found, text: str) -> Found | None:
     if (
         len(first.bounds.ends + second.bounds.ends) != 2
         or not _BOTH_SIDES.fullmatch(link)
-        or (link.strip() == "," and text[second.end :].strip(". "))
+        or (link.strip() == "," and text[second.end :].strip(". ") and not text.startswith("up to", second.start))
     ):
         return None
     (opening, low), (closing, high) = first.bounds.ends[0], second.bounds.ends[0]

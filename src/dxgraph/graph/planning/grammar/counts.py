@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from dxgraph.graph.planning.grammar.note import Sentence
 from dxgraph.graph.planning.grammar.phrases import CRITERIA_NOUNS
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.text import NUMBER_WORDS, any_of
 
 # A quantifier speaks of the list if it stands alone, or before a word for criteria. "Every patient" does not.
 _OF_THE_LIST = (
@@ -14,11 +14,15 @@ _OF_THE_LIST = (
     r"alone|suffices|apply|hold)\b|[,;:]|$)"
 )
 _ALL = re.compile(
-    rf"\b(?:(?<!at )all|every|each|both){_OF_THE_LIST}|\b(?:together|triad|tetrad|coexist|coincide|combination)\b"
+    rf"\b(?:(?<!at )all|every|each|both){_OF_THE_LIST}|\b(?:together|at once|triad|tetrad|coexist|coincide|combination)\b"
 )
 _ANY = re.compile(rf"\b(?:any|either|one|single){_OF_THE_LIST}")
 _PART = re.compile(r"\b(?:only|just) (?:some|one|two|three|part)\b|\b(?:alone|partial|incomplete|fewer|falls? short)\b")
 _NONE = re.compile(rf"\b(?:none|neither|no){_OF_THE_LIST}")
+_SEVERAL = re.compile(
+    r"(?:\b(?:any|at least|minimum of) |≥ ?|^)(two|three|four|five|[2-5])(?: or more)?"
+    rf"(?:{_OF_THE_LIST}|(?= at (?:once|the same time)| together))|\b(two|three|four|five|[2-5]) or more{_OF_THE_LIST}"
+)
 _MISSING = any_of(r"missing|absent|optional|omitted|waived|left out|lacking|unmet|fails?|dispensed|spared|dropped")
 _ENOUGH = any_of(r"enough|sufficient|suffices|will do|on its own|by itself|alone|in its own right")
 _DENIAL = any_of(r"not|never|\w+n't|insufficient|no longer")
@@ -27,9 +31,23 @@ _NEEDED = any_of(r"need\w*|required|necessary|have to|has to|obligatory|essentia
 
 def connective_in(sentences: Iterable[Sentence]) -> str:
     """Return "and" or "or" if the sentences' quantifiers agree on one, and otherwise nothing."""
-    clauses = (clause for sentence in sentences for clause in re.split(r"; |, (?:and|but|so) ", sentence.words))
-    votes = set(map(_vote, clauses)) - {""}
+    votes = set(map(_vote, _clauses(sentences))) - {""}
     return votes.pop() if len(votes) == 1 else ""
+
+
+def count_in(sentences: Iterable[Sentence]) -> int | None:
+    """Return how many of a list are enough, if the sentences give one number above one: "Any two are a trigger"."""
+    counts = set()
+    for clause in _clauses(sentences):
+        found = _SEVERAL.search(clause)
+        is_counted = found and (not found[0].isalnum() or _ENOUGH.search(clause))  # "Three signs are known" is not
+        if found and is_counted and not (_DENIAL.search(clause) or _PART.search(clause)):
+            counts.add(NUMBER_WORDS.get(number := found[1] or found[2]) or int(number))
+    return counts.pop() if len(counts) == 1 else None
+
+
+def _clauses(sentences: Iterable[Sentence]) -> list[str]:
+    return [clause for sentence in sentences for clause in re.split(r"; |, (?:and|but|so) ", sentence.words)]
 
 
 def _vote(clause: str) -> str:

@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass, field, replace
 
 from dxgraph.core.evidence import Citation
-from dxgraph.core.rules import And, Fact, Not, Or, Rule, criteria, map_criteria, subterms
-from dxgraph.graph.planning.grammar.counts import connective_in
+from dxgraph.core.rules import And, AtLeast, Fact, Not, Or, Rule, criteria, map_criteria, subterms
+from dxgraph.graph.planning.grammar.complements import other_side_in
+from dxgraph.graph.planning.grammar.counts import connective_in, count_in
 from dxgraph.graph.planning.grammar.drafts import (
+    EVERYONE,
     Assumed,
     Case,
     Cases,
@@ -20,6 +22,7 @@ from dxgraph.graph.planning.grammar.drafts import (
     taken_for_granted,
     terms_of,
 )
+from dxgraph.graph.planning.grammar.findings import is_another_cause
 from dxgraph.graph.planning.grammar.leftovers import check_leftovers, check_no_class_is_left
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive, is_plausible
@@ -38,27 +41,12 @@ _ENTRY = any_of(
     r"ies) (?:only )?(?:to|at|in)"
 )
 _SUFFICES = re.compile(r"\b(?:settles|clinches)\b|\b(?:enough|sufficient|suffices) (?:on its own|by itself)")
-_THE_OTHER_SIDE = re.compile(
-    r"\botherwise\b|(?:no longer|not) the case|^(?:if|when) (?:\w+ ){0,2}not,|\b(?:any|every)(?:thing|one|body) else\b|"
-    r"^the (?:remainder|rest)\b|^(?:every|any|all) other\b|\bfall\w* short|\bfails? on (?:either|any)|^failure to|"
-    r"\b(?:who|that) (?:can|do|does) not \w+ (?:this|that|these)\b|"
-    r"^all remaining|\bmiss\w* (?:either|any|this|that)\b|"
-    r"\b(?:that|who|which) do(?:es)? not(?= (?:is|are|ha))|"
-    r"\b(?:do(?:es)? )?(?:not|never|fail\w* to) (?:meets?|achieves?|satisf\w+|manages?|reach\w*|gets?|attains?|do) "
-    r"(?:this|these|it|that|them|so)\b|"
-    r"\b(?:mark|threshold|level|standard|target|value|figure) is (?:not|never) "
-    r"(?:reached|met|exceeded|achieved|attained)|^both\b(?=.* out of range)"
-)
 _OTHER_LIMIT = any_of(r"limits?|thresholds?|cut-? ?offs?|figure|use|appl\w+|instead|called|only")
 _IS_FOR = any_of(
     r"(?:this|these|the|it)(?: (?:note|rule|criteria|definition|pathway|protocol|score|label|term))? "
     r"(?:only )?(?:appl(?:y|ies)(?: only)? to|(?:is|are) (?:only |meant |intended )*for|covers)"
 )
 _EVERYONE_ELSE = any_of(r"else|others?|otherwise|the rest|remaining")
-_ANOTHER_CAUSE = any_of(
-    r"something else|otherwise explained|(?:other|another|better|alternative|secondary) "
-    r"(?:\w+ )?(?:causes?|explanations?|diagnosis)"
-)
 _IN_EVERY_CASE = re.compile(r"whichever|either way|(?:in|by|for|on|with) (?:either|both|all|each|any|every) \w+")
 _EACH_IS_ENOUGH = re.compile(
     r"\b(?:each|any one|any|either)\b.{0,30}\b(?:enough|suffic\w+|on its own)|\b(?:only|just) one\b"
@@ -71,9 +59,15 @@ _RESTRICTS = any_of(
     r"(?:not|never|cannot) (?:be )?(?:appl\w+|diagnos\w+|made|used|met|count\w*|qualif\w+|label\w*|report\w*|given|"
     r"eligible|suitable|offered|hold)|ineligible"
 )
+_A_HIGH_VALUE = re.compile(r"(?i)(?:high|raised|elevated|low|abnormal) (?:reading|value|level|result)s?")
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:another|different|alternative|other) (?:diagnosis|disorder|condition|disease|label)|\bsecondary cause\b|"
     r"\binstead\b"
+)
+_THE_REMAINING_CLASS = re.compile(
+    r"(?:\bin between|\bbetween (?:these|the two)(?: \w+)?|\b(?:any|every)(?:thing|one) else|\ball others?(?: \w+)?|"
+    r"\bthe rest) (?:is|are) (?:(?:called|termed|labell?ed|(?:classed|reported|classified) as) )?(?:an? )?"
+    r"([a-z-]+(?: risk)?)(?=[,;]| and |$)"
 )
 _MOST_SEVERE_WINS = any_of(
     r"most adverse|least favourable|higher|highest|worse|worst|(?:more|most) (?:severe|advanced)|greater"
@@ -156,11 +150,12 @@ class _Assembly:
         return for_group(taken_for_granted(claim.statement.group), rule)
 
     def _default_connective(self, claim: Claim) -> str:
-        """How the items of a list combine if neither its lead-in nor its entries say. Empty if nothing does."""
-
+        """How a list's items combine if the list does not say: "and", "or" or a count. Empty if nothing says."""
         if claim.statement.verdict.is_denied:
             return "or"
-        others = (sentence for sentence in self.note.sentences if not sentence.is_aside)
+        others = [sentence for sentence in self.note.sentences if not sentence.is_aside]
+        if len(self.note.listings) == 1 and (count := count_in(others)):
+            return str(count)
         if connective := connective_in([claim.sentence]) or connective_in(others):
             return connective
         if _DEMANDS.search(claim.statement.words):
@@ -206,12 +201,25 @@ class _Assembly:
                 is_case = isinstance(rule, Case) or isinstance(known.rule, Case | Cases)
                 rule = _with_case(known.rule, rule) if is_case else join("or", [known.rule, rule])
             grades[name.lower()] = Grade(name, rule, [*(known.citations if known else []), *self.resolver.citations])
+        if len(grades) > 1 and (rest := self._remaining_class(claims)) and rest.name.lower() not in grades:
+            named = self._with_one_name(list(grades.values()))
+            return [*named, replace(rest, rule=join("and", [negate(grade.rule) for grade in named]))]
+        return self._with_one_name(list(grades.values()))
+
+    def _remaining_class(self, claims: list[Claim]) -> Grade | None:
+        """The class of whoever is in no other: "Values in between are called mixed"."""
+        for sentence in self.note.sentences[claims[0].sentence.place : claims[-1].sentence.place + 2]:
+            if (found := _THE_REMAINING_CLASS.search(sentence.words)) and not sentence.is_aside:
+                return Grade(found[1], EVERYONE, [sentence.citation])
+        return None
+
+    def _with_one_name(self, grades: list[Grade]) -> list[Grade]:
         # One scale has one quantity, though its later classes may shorten the name.
-        names = [term.name for grade in grades.values() for term in terms_of(grade.rule, Measure)]
+        names = [term.name for grade in grades for term in terms_of(grade.rule, Measure)]
         if len(names) == len(grades) and all(self.note.glossary.is_same(name, names[0]) for name in names):
-            for grade in grades.values():
+            for grade in grades:
                 grade.rule = replace(grade.rule, name=names[0]) if isinstance(grade.rule, Measure) else grade.rule
-        return list(grades.values())
+        return grades
 
     def _rule(self, defining: list[Claim]) -> Rule | None:
         counts = [claim for claim in defining if self._counts_statements(claim)]
@@ -303,7 +311,7 @@ class _Assembly:
             return False
         for sentence in self.note.sentences[claim.sentence.place : claim.sentence.place + 3]:
             for clause in re.split(r"; |, (?:and|but) " if sentence is claim.sentence else "; ", sentence.words):
-                cue = None if re.search(r"\d", clause) else _THE_OTHER_SIDE.search(clause)
+                cue = None if re.search(r"\d", clause) else other_side_in(clause)
                 verdict = clause.replace(cue[0], "") if cue else ""
                 is_new = (is_denied and re.search(r"\bha(?:s|ve) the condition\b", verdict)) or any(
                     self.topic.has_word(word) and not any(same_stem(word, own) for own in said)
@@ -350,9 +358,14 @@ class _Assembly:
 
     def _combined(self, claims: list[Claim], rules: list[Rule]) -> Rule:
         rule, first = rules[0], claims[0].statement
+        if len(claims) > 2 and _ENTRY.search(first.words):  # it holds for each of the routes after it
+            return _added("and", rule, self._combined(claims[1:], rules[1:]))
         for claim, further in zip(claims[1:], rules[1:], strict=True):
             words, setting = claim.statement.words, claim.statement.setting
             if further == rule or further in subterms(rule):
+                continue
+            if type(rule) is And and isinstance(further, AtLeast) and further.terms == rule.terms:
+                rule = further  # the first sentence only named what the second counts
                 continue
             is_alternative = bool(SURELY_ALTERNATIVE.search(words)) or words.startswith("otherwise")
             is_alternative = is_alternative or bool(_SUFFICES.search(first.words) and not isinstance(further, Not))
@@ -365,11 +378,14 @@ class _Assembly:
             further = self._with_same_names(rule, further)
             if (
                 first.setting
+                and not first.setting.startswith(("that ", "this "))
                 and is_shared
                 and _EVERYONE_ELSE.search(claim.sentence.words)
                 and not isinstance(rule, Case | Cases)
             ):
                 rule = _with_case(Case((Fact(first.setting), rule)), further)
+            elif words.startswith("otherwise") and not first.group and has_limit(claim.statement.stated):
+                rule = _added("or", rule, further)
             elif setting and is_shared and not is_alternative and not isinstance(further, Case | Cases):
                 is_grouped = isinstance(rule, Case | Cases) or not first.setting
                 rule = _with_case(
@@ -392,6 +408,12 @@ class _Assembly:
                 and (first.is_bare or NECESSARY.search(first.words))
             ):
                 rule = _added("and", rule, further)  # "A is essential. Given that, B or C confirms it."
+            elif (
+                not is_alternative
+                and NECESSARY.search(first.words)
+                and re.search(r"\bthen\b", words_of(claim.statement.said))
+            ):
+                rule = _added("and", rule, further)  # "A must be shown first. It is then confirmed by B."
             elif is_alternative or any(map(_ROUTES.search, self.prose)):
                 rule = _added("or", rule, further)
             elif (NECESSARY.search(words) and not re.search(r"\bno\b", words_of(claim.statement.said))) or (
@@ -400,6 +422,8 @@ class _Assembly:
                 rule = _added("and", rule, further)
             elif ALTERNATIVE.search(words) or self._each_suffices(claims[0], claim, is_shared):
                 rule = _added("or", rule, further)
+            elif not is_shared and (connective := connective_in(self.note.sentences)):
+                rule = _added(connective, rule, further)
             else:
                 raise Refusal("it is not clear how this combines with the other criteria", claim.sentence)
         return rule
@@ -428,7 +452,7 @@ class _Assembly:
         ours, theirs = (
             [term.name for term in terms_of(rule, Measure) if term.name != "age"] for rule in (first, second)
         )
-        return any(self.note.glossary.is_same(our, their) for our in ours for their in theirs)
+        return any(our == their or self.note.glossary.is_same(our, their) for our in ours for their in theirs)
 
     def _from_the_negative(self) -> Rule | None:
         """A note that only says what is normal makes everything else positive."""
@@ -541,6 +565,16 @@ class _Assembly:
             return _added("and", rule, self._resolved(claim)) if has_limit(statement.stated) else rule
         further = self._resolved(claim)
         further = And(further.terms) if isinstance(further, Case) else further
+        if type(further) is And and any(
+            type(term) is Fact and _A_HIGH_VALUE.fullmatch(term.name) for term in further.terms
+        ):
+            # "A high reading without B does not qualify" either restates the rule, or excludes by its other words.
+            further = join(
+                "and", [term for term in further.terms if not _A_HIGH_VALUE.fullmatch(getattr(term, "name", ""))]
+            )
+            own = {word for term in criteria(rule) for word in key_words(term.name)}
+            if all(own & set(key_words(term.name)) for term in criteria(further)):
+                return rule
         if type(further) is Fact and re.match(r"do(?:es)? not count\b", said):
             further = Assumed(further.name, holds=False)  # it says how to read a finding, and asks for none
         return rule if self._only_restates(rule, further) else _added("and", rule, negate(further))
@@ -620,8 +654,9 @@ def _with_case(rule: Rule, further: Rule) -> Rule:
 
 def _with_causes_named(rule: Rule | None) -> Rule | None:
     """ "No other cause" asks nothing more of a patient where the note goes on to name the causes."""
-    denied = [term.term for term in subterms(rule) if isinstance(term, Not)] if isinstance(rule, And) else []
-    vague = [term for term in denied if type(term) is Fact and _ANOTHER_CAUSE.search(term.name)]
+    body = rule.terms[1] if isinstance(rule, Case) else rule
+    denied = [term.term for term in subterms(body) if isinstance(term, Not)] if isinstance(body, And) else []
+    vague = [term for term in denied if type(term) is Fact and is_another_cause(term.name)]
     if rule is None or len(vague) == len(denied):
         return rule
     return map_criteria(rule, lambda term: Assumed(term.name, holds=False) if term in vague else term)

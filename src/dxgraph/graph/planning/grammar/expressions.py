@@ -80,6 +80,13 @@ class Parser:
         pieces = split(kept, "comma")
         if len(pieces) == 2 and words_of(pieces[0]) == "blood pressure" and has_limit(pieces[1]):
             kept = pieces[1]  # "Blood pressure, systolic above 140 or diastolic above 90"
+        comma = find(kept, "comma")
+        if (
+            comma
+            and all(token.kind == "word" for token in kept[:comma])
+            and words_of(kept[comma + 1 :][:1]) == "either"
+        ):
+            kept = [*kept[:comma], Token("meaning", "meaning"), *kept[comma + 1 :]]  # "Hirsutism, either A or B"
         try:
             rule = self.parse(joined_qualifiers(kept, in_item=True))
         except Unexplained:
@@ -325,7 +332,8 @@ class Parser:
             pair = as_one_fact(tokens_of(parts[at : at + 2]), Or(tuple(rules[at : at + 2])))
             return join("and", [*rules[:at], pair, *rules[at + 2 :]])
         rule = join(connectives[0], rules)
-        return as_one_fact(tokens_of(parts), rule) if in_list else rule
+        shares_noun = connectives == ["or"] and len(trimmed(parts[0].tokens, OPENING)) == 1 < len(parts[1].tokens)
+        return as_one_fact(tokens_of(parts), rule) if in_list or shares_noun else rule
 
     def parse_phrase(self, tokens: Tokens) -> Rule:
         """One criterion, with what "with" ties to it and what its brackets say."""

@@ -44,7 +44,7 @@ _TAKES_CRITERIA = any_of(
     r"is|are|be|been|ha(?:s|ve|d)|(?:require|need|mean|comprise|demand|include|involve|combine|take|denote|describe|"
     r"show|produce|cover|meet|report|record|develop|exhibit|experience)s?"
 )
-_OPENERS = ("at", "on", "by", "for", "from", "as", "in", "to", "through", "upon")
+_OPENERS = ("at", "on", "by", "for", "from", "as", "in", "to", "through", "upon", "during")
 _IS_EXPECTED = any_of(r"normally|aims? for|(?:should|ought)(?! also| be \w+ed)")
 _MUST_BE_FOUND = re.compile(
     r"(?:must|ha(?:s|ve) to|needs? to) (?:(?:also|all|both|each|first|already|not|never) )*(?:(?:show|reveal) no|"
@@ -109,6 +109,13 @@ class Framer:
         if tokens[0].kind == "unless":
             found = self._condition_first(tokens)
             return found and replace(found, said=[Token("not", "not"), *found.said])
+        if (
+            tokens[0].kind == "limit"
+            and has(tokens[1:2], "comma")
+            and not criteria_at(tokens[2:])
+            and has(tokens, *VERBS)
+        ):
+            return Frame(tokens[2:], tokens[:1], "if")  # "Below that figure, refer"
         if found := self._labelled(tokens) or self._in_apposition(tokens):
             return found
         at = find(tokens, "without")
@@ -220,8 +227,17 @@ class Framer:
             if kind == "if" and left[-1].kind in CONNECTIVES:  # "positive with A, or if B"
                 return replace(first, stated=[*first.stated, *stated])
             return replace(first, stated=[*trimmed(first.stated, None, ADVERB), joint, *stated])
+        if kind == "if" and has(left[-1:], "or") and (first := self._unconditional(strip(left, "or"))):
+            return replace(first, stated=[*first.stated, Token("comma", ","), left[-1], *stated])  # "for A, or if B"
         if kind != "unless":
             return Frame(left, stated, "if")
+        if (
+            first
+            and first.form == "concludes"
+            and not has(left, "not")
+            and self._role(first.said) in ("names", "diagnoses")
+        ):
+            return replace(first, stated=[*first.stated, tokens[at], *stated])  # "A is sufficient, except where B"
         if (denial := find(left, "not")) is not None:
             return Frame([*left[:denial], *left[denial + 1 :]], stated, "if")
         return Frame([Token("not", "not"), *left], stated, "if") if self._role(left) != "other" else None
@@ -273,6 +289,9 @@ class Framer:
     def _concluding(self, tokens: list[Token], verb: int) -> Frame:
         """ "A confirms X", with any list that follows a colon."""
         colon = find(tokens, "colon", "rule", start=verb)
+        comma = find(tokens, "comma", start=verb)
+        if colon is None and comma and _ends_in_count(tokens[:verb]) and has_limit(tokens[comma:]):
+            colon = comma if not has(tokens[comma + 1 :][:1], *CONNECTIVES, "provided", "unless") else None
         is_counted = _ends_in_count(tokens[:verb]) or (
             not has_limit(tokens[1:verb]) and has_limit(tokens[colon or 0 :])
         )
@@ -295,6 +314,7 @@ class Framer:
         """Divide "X is defined by A" and "Refer anyone with A". A mere comparison, "A is above 5", is not divided."""
         end, subject = verb_end(tokens, verb), tokens[:verb]
         start = self._start(tokens, end, places[0] if places else len(tokens) - 1)
+        start = self._past_the_name(tokens, start, places[0] if places else len(tokens) - 1)
         said, stated = tokens[:start], trimmed(tokens[start:], any_of(r"that|as follows|present"))
         is_compared = has(trimmed(stated, any_of("either|both"))[:1], "limit") or (
             has(stated[:1], "number") and self._role(subject) == "other"
@@ -316,6 +336,18 @@ class Framer:
                 colon = find(stated, "colon") or len(stated)
                 return Frame([*said, *stated[tail:colon]], [*stated[:tail], *stated[colon:]], "concludes")
         return Frame(said, stated, "defines") if stated else None
+
+    def _past_the_name(self, tokens: list[Token], start: int, first: int) -> int:
+        """In "Diagnose X after A" and "Identify a child as having X on finding A", the criteria follow X."""
+        if self.topic.opens_with(text_of(tokens[:start])):
+            return start
+        for at in range(start + 1, first):
+            if tokens[at].kind in (*CONNECTIVES, *PUNCTUATION, "not", "without") or tokens[at].word == "with":
+                break
+            is_named = self.topic.has_word(tokens[at - 1].text) and self.topic.opens_with(text_of(tokens[start:at]))
+            if is_named and tokens[at].word in ("after", "on", "by", "from", "upon"):
+                return at + 1
+        return start
 
     def _is_outcome(self, tokens: Tokens) -> bool:
         is_named = tokens[0].word == "as" and tokens[0].kind == "prep"

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 LONGEST = 1200
 DEEPEST = 6
 
-_BULLET = re.compile(r"\s*(?:[-*+•▪◦‣–]|\(?(\d{1,2}|[a-zA-H]|[ivx]{2,4}|I{1,3}|IV|V)[.)])\s+(?:\[[ x]\] )?")
+_BULLET = re.compile(
+    r"\s*(?:[-*+•▪◦‣–]|\(?(\d{1,2}|[a-zA-H]|[ivx]{2,4}|I{1,3}|IV|V)[.)])\s+(?:\[[ x]\] |[A-H]-?\d[.)]? (?=[A-Z]))?"
+)
 _SIGNED = re.compile(r"[+−–-]\d[.\d]* +[A-Z]")  # "+1 Active cancer"
 _BARE_LINES = re.compile(
     r"(?<![^\n]\n)^(?:(?![A-H][.)] |[IV]+\. )(?:\*\*)?[A-Z][^\n|\t]{2,70}(?<![.:,;])(?<!\*\*)(?:\n|\Z)){3,}(?!\S)",

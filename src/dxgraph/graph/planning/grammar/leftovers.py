@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection
 
 from dxgraph.core.rules import AtLeast, Fact, Rule, criteria, subterms
+from dxgraph.graph.planning.grammar.complements import falls_short
+from dxgraph.graph.planning.grammar.counts import count_in
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, terms_of
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.text import any_of, key_words
-from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, tokenise, words_of
+from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, split, tokenise, words_of
 from dxgraph.graph.planning.grammar.verdicts import says_not_enough
 
 # A sentence bears on the rule if it speaks of the diagnosis, and has a word that denies, demands or adds.
@@ -48,8 +50,9 @@ _IS_ENOUGH_ALONE = any_of(r"in (?:its|their) own right|(?:any|each|either) of wh
 _UNCLEAR = "it is not clear how this bears on the diagnosis"
 _COUNTS = re.compile(r"\b(?:any|at least) (?:two|three|four|five|\d) of (?:the|these)\b")
 _LINKS = any_of(r"must|required|only if|only when|counted|qualif\w+")
+_WORK_UP = any_of(r"(?:be|is|are) (?:offered|tested|checked|measured|screened|requested|done|performed|given|started)")
 _DESCRIBES = any_of(
-    r"seldom|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|commonly|typically|sometimes|"
+    r"seldom|(?:becomes?|more|less) likely|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|commonly|typically|sometimes|"
     r"rarely|many|most|some|may|might|was|were"
 )
 
@@ -58,6 +61,8 @@ def check_leftovers(note: Note, rule: Rule, claims: Collection[Claim], used: Col
     """Raise Refusal if a claim, sentence or list that the rule did not draw on might change it."""
     places = {sentence.place for sentence in used}
     listed = {listing.sentence.place for listing in note.listings if listing.inline} & places
+    share = max(claim.statement.verdict.share for claim in claims)  # how fully the definition names the condition
+    _check_count(note, rule, used)
     for claim in note.claims:
         if (
             claim in claims
@@ -68,7 +73,7 @@ def check_leftovers(note: Note, rule: Rule, claims: Collection[Claim], used: Col
             or (claim.sentence in used and all(other.sentence is not claim.sentence for other in claims))
         ):
             continue
-        if reason := _limit_left(note, rule, claim, used) or _finding_left(claim, used):
+        if reason := _limit_left(note, rule, claim, used, share) or _finding_left(claim, used, share):
             raise Refusal(reason, claim.sentence)
     for listing in note.listings:
         if listing.sentence.place not in places and _is_criteria(note, listing):
@@ -76,6 +81,21 @@ def check_leftovers(note: Note, rule: Rule, claims: Collection[Claim], used: Col
     for sentence in note.sentences:
         if sentence.place not in places and not sentence.is_aside and _may_bear(note, rule, sentence, used):
             raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
+
+
+def _check_count(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
+    """Refuse a rule that takes any one of a list, or all of it, where the note says that some number is enough."""
+    lists = [listing for listing in note.listings if listing.sentence in used]
+    if not lists or note.awards or _counts(rule):
+        return
+    longest = max(len(listing.entries or split(listing.inline, "comma", "semicolon", "and")) for listing in lists)
+    for sentence in note.sentences:
+        if not sentence.is_aside and (count_in([sentence]) or longest) < longest:
+            raise Refusal("it is not clear which criteria it counts", sentence)
+
+
+def _counts(rule: Rule) -> bool:
+    return isinstance(rule, AtLeast) or any(map(_counts, subterms(rule)))
 
 
 def check_no_class_is_left(note: Note, scale: Rule, graded: Collection[Claim]) -> None:
@@ -89,16 +109,15 @@ def check_no_class_is_left(note: Note, scale: Rule, graded: Collection[Claim]) -
                 raise Refusal(f"it is not clear which class “{token.text}” is", sentence)
 
 
-def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]) -> str:
+def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence], share: float) -> str:
     """Why an unused limit cannot be passed over. Beside the definition, it must be shown to be about something else."""
     statement, verdict, words = claim.statement, claim.statement.verdict, claim.statement.words
-    limits = [
-        token.bounds for token in statement.stated if token.bounds and (token.kind == "limit" or token.bounds.unit)
-    ]
+    tokens = [*statement.stated, *(statement.said if statement.rule is None else ())]
+    limits = [token.bounds for token in tokens if token.bounds and (token.kind == "limit" or token.bounds.unit)]
     limits += [
         token.bounds for outer in statement.stated for token in outer.inner if token.kind == "limit" and token.bounds
     ]
-    if not limits:
+    if not limits or (says_not_enough(words) and verdict.is_denied):
         return ""
     if re.match(r"(?:the (?:last|latter|former)|these) (?:is|are|may|can)\b", words):
         return "it explains a part of the definition, and is not understood"
@@ -112,8 +131,21 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
     is_alike = any(bounds.unit in units or bounds.points_to for bounds in limits)
     is_for_some = statement.group or statement.setting or "exception" in words or "else" in claim.sentence.words
     has_outcome = verdict.role in ("names", "diagnoses", "reads") or _FOR_SOME.search(words)
+    is_alike = is_alike and not (note.listings and all(bounds.points_to for bounds in limits))  # it announces a table
     if is_alike and is_for_some and (has_outcome or beside):
         return "it seems to give another limit for some patients, and is not understood"
+    numbers = {value for term in terms_of(rule, Measure) for _, value in term.bounds.ends}
+    is_new = not numbers >= {value for bounds in limits for _, value in bounds.ends}
+    is_same_verdict = verdict.role == "diagnoses" or (verdict.role == "names" and verdict.share >= share)
+    if (
+        is_alike
+        and is_new
+        and not note.awards
+        and (is_same_verdict or (statement.rule is None and beside and not is_command(statement.said)))
+    ):
+        return "it seems to give another limit for the diagnosis, and is not understood"
+    if _WORK_UP.search(words_of(statement.said)):
+        return ""
     if not any(bounds.ends for bounds in limits) or is_command(statement.said) or note.awards:
         return ""
     if beside:
@@ -135,12 +167,14 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
     return _UNCLEAR if is_fragment or is_term or is_first else ""
 
 
-def _finding_left(claim: Claim, used: Collection[Sentence]) -> str:
+def _finding_left(claim: Claim, used: Collection[Sentence], share: float) -> str:
     """Why an unused claim without a limit cannot be passed over, or nothing if it can."""
     statement, words = claim.statement, claim.statement.words
     if statement.verdict.is_denied or statement.verdict.is_aside or statement.rule is None or says_not_enough(words):
         return ""
     is_beside = any(sentence.paragraph == claim.sentence.paragraph for sentence in used)
+    if share == 1 and statement.verdict.role == "other" and not statement.is_bare:
+        is_beside = is_beside and any(sentence.place < claim.sentence.place for sentence in used)
     facts = list(terms_of(statement.rule, Fact))
     is_person = re.search(rf"(?:{PERSON.pattern}) (?:with|who)\b", words_of(statement.stated)) or statement.form == "if"
     is_listing = len(facts) > 1 and is_person and not (_DESCRIBES.search(words) or statement.has_criteria)
@@ -166,7 +200,10 @@ def _finding_left(claim: Claim, used: Collection[Sentence]) -> str:
 def _is_criteria(note: Note, listing: Listing) -> bool:
     """Whether a list's title demands or denies, and its entries are no advice."""
     is_titled = _DEMANDS.search(listing.lead) or _DENIES.search(listing.lead) or _THE_DIAGNOSIS.search(listing.lead)
-    has_limits = not note.topic.is_aside(f"{listing.lead} {listing.sentence.citation.quote.splitlines()[:1]}") and any(
+    header = "".join(listing.sentence.citation.quote.splitlines()[:1])
+    if header.startswith("|") and note.topic.is_aside_heading(header):
+        return False  # a table of what to do
+    has_limits = not note.topic.is_aside(f"{listing.lead} {header}") and any(
         has_limit(tokenise(entry.text)) and not entry.text.endswith(".") for entry in listing.entries
     )
     is_sibling = len(note.listings) > 1 and not note.topic.is_aside(listing.lead) and len(listing.lead.split()) < 4
@@ -179,7 +216,7 @@ def _is_criteria(note: Note, listing: Listing) -> bool:
 
 
 def _may_bear(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sentence]) -> bool:
-    if sentence.citation.quote.rstrip("*_ ").endswith("?"):
+    if sentence.citation.quote.rstrip("*_ ").endswith("?") or falls_short(sentence.words):
         return False
     if (
         _IS_ENOUGH_ALONE.search(sentence.words)
@@ -189,7 +226,7 @@ def _may_bear(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sente
     ):
         return True
     is_counted = _COUNTS.search(sentence.words)
-    if is_counted and not any(isinstance(term, AtLeast) for term in (rule, *subterms(rule))):
+    if is_counted and not _counts(rule):
         return True
     if re.match(r"(?:each|all|both|every)\b(?! patient)", sentence.words) and len(sentence.tokens) < 9:
         return False  # "Each of these must be present"
@@ -240,6 +277,7 @@ def _names_a_finding(note: Note, sentence: Sentence, known: set[str]) -> bool:
             statement.form in ("if", "concludes")
             or re.search(rf"(?:{PERSON.pattern}) (?:with|who)\b", statement.words)
             or words_of(statement.said[-1:]) in ("in", "by", "for", "to")
+            or (statement.verdict.is_denied and is_command(statement.said) and has(statement.stated, "prep"))
         )
         terms = [term for term in criteria(statement.rule or EVERYONE) if not isinstance(term, Reference)]
         if is_finding and any(term.name and not known & set(key_words(term.name)) for term in terms):

@@ -287,7 +287,12 @@ def _without_groups(rule: Rule, *, is_whole: bool = False) -> Rule:
         return negate(inner)
     if type(rule) in (And, Or):
         is_whole = is_whole and not any(terms_of(rule, Measure) if isinstance(rule, Or) else ())
-        parts = [_without_groups(part, is_whole=is_whole) for part in subterms(rule)]
+        parts = [
+            _population(part)
+            if is_whole and isinstance(rule, And) and isinstance(part, Choice)
+            else _without_groups(part, is_whole=is_whole)
+            for part in subterms(rule)
+        ]
         return join("and" if isinstance(rule, And) else "or", parts)
     if hasattr(rule, "terms"):
         return type(rule)(**{**vars(rule), "terms": tuple(map(_without_groups, rule.terms))})

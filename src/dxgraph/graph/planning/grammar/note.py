@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 
 from dxgraph.core.evidence import Citation
 from dxgraph.core.rules import Rule, map_criteria
 from dxgraph.graph.planning.criteria import Excerpt
 from dxgraph.graph.planning.grammar import layout
 from dxgraph.graph.planning.grammar.bands import read_bands
-from dxgraph.graph.planning.grammar.comparisons import are_bands, find_comparisons
+from dxgraph.graph.planning.grammar.comparisons import Bounds, are_bands, find_comparisons
+from dxgraph.graph.planning.grammar.complements import falls_short, other_side_in
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, join, terms_of
 from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.frames import criteria_at
@@ -57,12 +59,6 @@ THETA = re.compile(
     r"1(?:\.0+)?\b(?!\.\d))",
     re.IGNORECASE,
 )
-_OTHERWISE = re.compile(
-    r"^otherwise|otherwise$|(?:no longer|not) the case|^(?:if|when) (?:it does |they do |it is )?not,|\b(?:any|"
-    r"every)(?:thing|one|body) else\b|^the (?:remainder|rest)\b|^(?:every|any|all) other\b|"
-    r"\b(?:not|fails? to|failure to) (?:meet|achieve|"
-    r"satisfy|manage) (?:this|these|it|that|them)\b"
-)
 _SOURCES = re.compile(r" \((?=[^()]*\b(?:19|20)\d\d\b)[^()<>≥≤]*\)")
 _DEFINES = re.compile(r"(?:diagnos\w+|definition|(?:diagnostic )?criteri\w+|threshold|when to \w+)[:.] ", re.IGNORECASE)
 _ORDINAL = re.compile(
@@ -77,7 +73,7 @@ _WHO_HAS = re.compile(r"\b(?:patients?|anyone|those|people|person) (?:with|who h
 _SCORING = any_of(r"points?|pts|scor(?:es?|ed|ing)|totals?|sum|add")
 _LISTS_CRITERIA = any_of(CRITERIA_NOUNS)
 _BOLD_LABEL = re.compile(
-    r"\*\*(?:(?:part|criterion|step|component|group|arm|route) \w+\b|\(?(?:[A-E1-5]|I{1,3}|IV|V)[.)])[^*]*\*\*",
+    r"\*\*(?:(?:part|criterion|feature|step|component|group|arm|route) \w+\b|\(?(?:[A-E1-5]|I{1,3}|IV|V)[.)])[^*]*\*\*",
     re.IGNORECASE,
 )
 
@@ -143,17 +139,19 @@ class Note:
         self.topic, self.parser, self.glossary = topic, parser, glossary
         self.claims: list[Claim] = []
         self.remarks: list[Sentence] = []
-        self.complements: list[Sentence] = []  # what is said of those who do not meet the criteria
         self.sentences: list[Sentence] = []
         self.listings: list[Listing] = []
         self.awards: list[Award] = []
         self.rule_blocks: list[tuple[Citation, list[Citation]]] = []  # each block, with the paragraph above it
         self.skipped: list[tuple[str, Citation]] = []
-        self._reader = StatementReader(parser, topic)
+        self._reader = StatementReader(
+            parser, topic, is_antenatal=any("gestation" in excerpt.with_headings.lower() for excerpt in excerpts)
+        )
         self.is_part_of_more = False  # its source is too long to be read whole
         self._subject = ""
         self._is_in_title = False
         self._paragraph = 0
+        self._keeps_score = any(_SCORING.search(excerpt.with_headings) for excerpt in excerpts)
         for excerpt in excerpts:
             self._excerpt = excerpt
             self._read_section()
@@ -174,7 +172,7 @@ class Note:
             self._read_text(heading)
         in_title = self.glossary.introduced(tokenise(heading), self.topic)
         self._subject, self._is_in_title = in_title or self._subject, bool(in_title)
-        blocks = _with_parts_listed(layout.blocks(self._excerpt.text))
+        blocks = _with_parts_listed(_with_bands_listed(layout.blocks(self._excerpt.text)))
         at = 0
         while at < len(blocks):
             block, at = blocks[at], at + 1
@@ -295,7 +293,7 @@ class Note:
             return self._read_award(
                 replace(sentence, tokens=tokens[colon + 1 :] if has_limit(tokens) else tokens), in_entry=True
             )
-        if awards_points(tokens):
+        if self._keeps_score and awards_points(tokens):
             return self._read_award(sentence)
         statements, remarks = self._reader.read(tokens)
         if (
@@ -317,10 +315,9 @@ class Note:
         opposite = [
             statement
             for statement in statements
-            if _OTHERWISE.search(statement.words) and not (statement.has_criteria or has(statement.stated, "number"))
+            if falls_short(statement.words)
+            or (_is_for_others(statement) and not (statement.has_criteria or has(statement.stated, "number")))
         ]
-        self.complements += [clause for clause in clauses if _OTHERWISE.search(clause.words)]
-        self.complements += [replace(sentence, tokens=[*statement.said, *statement.stated]) for statement in opposite]
         self._add([statement for statement in statements if statement not in opposite], sentence)
         self.remarks += clauses
         return self._note_inline_list(sentence, statements)
@@ -539,8 +536,8 @@ class Note:
             [found.bounds for found in find_comparisons(text) if not found.bounds.is_bare or text.startswith("0 ")]
             for text in texts
         ]
-        if all(len(own) == 1 for own in limits) and are_bands([own[0] for own in limits]):
-            texts = [_label_first(text) for text in texts]
+        is_banded = all(limits) and are_bands([own[0] for own in limits])
+        texts = [_label_first(text) for text in texts] if is_banded else texts
         labelled = [re.match(r"(.{1,70}?)(?::| —| =)(?: (.+))?$", text) for text in texts]
         labels = [match[1] for match in labelled if match]
         if len(labels) < len(entries) or len(labels) < 2 or any(entry.grade for entry in entries):
@@ -563,7 +560,7 @@ class Note:
             and len({own.unit for own in bounds} - {None}) == 1
             and any(len(own.ends) == 2 for own in bounds)
         )
-        if graded * 2 >= len(labels) or is_grading or is_scale:
+        if graded * 2 >= len(labels) or is_grading or is_scale or is_banded:
             for entry, match in zip(entries, labelled, strict=True):
                 assert match
                 entry.grade, entry.text = match[1], match[2] or ""
@@ -700,9 +697,11 @@ def _answers(table: layout.Table) -> list[tuple[str, str]]:
 
 def _label_first(text: str) -> str:
     """Turn "13–15: mild" and "mild (13–15)" into "mild: 13–15"."""
+    if bracketed := re.fullmatch(r"([^:()<>≥≤]+?) \(([^()]*\d[^()]*)\)(?:[.;,]?|(?:[.:]| —) .*)", text):
+        return f"{bracketed[1]}: {bracketed[2]}"
     if (last := re.fullmatch(r"(.*\d.*?)(?::| —| =) (\D+?)\.?", text)) and not has_limit(tokenise(last[2])):
         return f"{last[2]}: {last[1]}"
-    return re.sub(r"^([^:()\d]+) \((.*\d.*)\)[.;,]?$", r"\1: \2", text)
+    return text
 
 
 def _label_of(text: str) -> str:
@@ -779,3 +778,26 @@ def _with_parts_listed(blocks: list[layout.Block]) -> list[layout.Block]:
             parts = None
             kept.append(block)
     return kept
+
+
+def _with_bands_listed(blocks: list[layout.Block]) -> list[layout.Block]:
+    """Make a list of paragraphs that each open with a label and its band of one scale: "Small: <10 mm"."""
+
+    def band(block: layout.Block) -> Bounds | None:
+        text = clean(block.text) if isinstance(block, layout.Paragraph) else ""
+        found = find_comparisons(text[: layout.LONGEST]) if re.match(r"[\w -]{1,30}?(?::| \(| —)", text) else []
+        return next((own.bounds for own in found if not own.bounds.is_bare and own.start < 60), None)
+
+    kept: list[layout.Block] = []
+    for is_band, group in groupby(blocks, key=lambda block: band(block) is not None):
+        run = list(group)
+        if is_band and are_bands([band(block) for block in run]):
+            run = [layout.ItemList([layout.Item(own.text) for own in run], "\n\n".join(own.text for own in run))]
+        kept += run
+    return kept
+
+
+def _is_for_others(statement: Statement) -> bool:
+    cue = other_side_in(statement.words)
+    is_opening = statement.words.startswith("otherwise") or statement.words.endswith("otherwise")
+    return cue is not None and (cue[0] != "otherwise" or is_opening)

@@ -7,6 +7,7 @@ from dxgraph.core.rules import And, Choice, Fact, Rule
 from dxgraph.core.units import convert
 from dxgraph.graph.planning.grammar.comparisons import OPPOSITE, Bounds, unit_at
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Count, Measure, Reference, for_group, join, negate
+from dxgraph.graph.planning.grammar.findings import is_procedure
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_age, is_duration, is_time
 from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import (
@@ -88,7 +89,7 @@ _LINK = any_of(
     r"to (?:come|get|go|return|climb|settle|recover|stay|remain)|"
     r"may|(?:down|up|come|recovered|returned|weaned|improved|settled|corrected|climbed|sunk) to|"
     r"comes? (?:out|in)|turns? out|works? out|stands?|runs?|running|persists?|settles?|slips?|sinks?|creeps?|"
-    r"calculated|"
+    r"calculated|went|rose|fell|stayed|remained|got|came|ran|stood|"
     r"estimated|in the range|number(?:s|ing)"
 )
 _CHANGE = re.compile(
@@ -142,11 +143,13 @@ def read_reference(tokens: Tokens) -> Reference | None:
     numbers = [token for token in rest if token.bounds]
     if has(rest, "and", "or", "plus", "not", "with", "rule", "limit") or len(numbers) > 1 or len(rest) > 14:
         return None
+    if any(map(is_time, numbers)) and not _POINTER.search(text):
+        return None  # "more than five in 10 minutes"
     if not rest and tokens and re.search(r"\d", tokens[0].text):
         return None
     names = [token.text for token in rest if not (token.bounds or _IN_A_REFERENCE.fullmatch(token.text))]
     is_counted = reference.count is not None
-    is_plural = re.fullmatch(r"of (?:the )?(?:two|three|four|five|six) (?:\w+ )?\w+s", text)
+    is_plural = re.fullmatch(r"of (?:the )?(?:two|three|four|five|six) (?:\w+ )?\w+s(?: \w+s)?(?: \w+ly)?", text)
     if tokens and tokens[0].word == "either" and len(tokens) == 3 and tokens[1].word == "criterion":
         return None
     if reference.count == "all" and reference.total and len(names) < 3 and not _TIMES.search(text):
@@ -344,12 +347,8 @@ def _fact(tokens: Tokens, groups: Groups) -> Rule:
         tokens = [*tokens[:verb], *tokens[how:]]  # "clonality must be shown by cytometry"
     if (denial := find(tokens, "not")) and tokens[denial - 1].kind in VERBS:
         return negate(_fact([*tokens[:denial], *tokens[denial + 1 :]], groups))
-    if (
-        len(tokens) > 1
-        and tokens[-1].bounds
-        and tokens[-2].word in ("as", "than", "to", "is")
-        and not is_time(tokens[-1])
-    ):
+    ends_in_number = len(tokens) > 1 and tokens[-1].bounds and not is_time(tokens[-1])
+    if (ends_in_number and tokens[-2].word in ("as", "to", "is")) or re.search(r"\bthan -?\d", words_of(tokens)):
         raise Unexplained(f"“{text_of(tokens)}” is not understood as a comparison")
     if tokens and tokens[0].bounds and tokens[0].bounds.unit and not has(tokens[1:2], "word"):
         raise Unexplained(f"it is not said what “{tokens[0].text}” is a limit of")
@@ -360,8 +359,7 @@ def _fact(tokens: Tokens, groups: Groups) -> Rule:
         raise Unexplained(f"“{text_of(tokens)}” holds a pair of numbers; give a limit for each")
     if re.fullmatch(r"it|there|this|that|what|they|these|those|one|any one|otherwise", words_of(tokens)):
         raise Unexplained(f"it is not clear what “{text_of(tokens)}” stands for")
-    is_precondition = re.search(r"must have been .*(?:beforehand|first|before .*)$", words_of(tokens))
-    return Assumed(text_of(tokens)) if is_precondition else Fact(text_of(tokens))
+    return Assumed(text_of(tokens)) if is_procedure(text_of(tokens)) else Fact(text_of(tokens))
 
 
 def _check_name(tokens: Tokens) -> None:
@@ -538,9 +536,8 @@ def _qualified(measure: Measure, tokens: Tokens, groups: Groups) -> Rule:
             first = _qualified(measure, trimmed([*tokens[:at], *rest[1:]], any_of(r"for|last\w*|persist\w*")), groups)
             return join("and", [first, Measure(f"{measure.name} duration".strip(), token.bounds)])
         is_time = token.bounds.unit and convert(1, token.bounds.unit, "days")
-        if not (
-            _TIMES.search(words_of(rest[1:4])) or (is_time and re.search("apart|after|later", words_of(rest[1:3])))
-        ):
+        is_when = is_time and (re.search("apart|after|later", words_of(rest[1:3])) or tokens[0].word == "after")
+        if not (_TIMES.search(words_of(rest[1:4])) or is_when):
             starts = [start for start in range(at) if tokens[start].word in ("at", "on", "in", "despite", "after")]
             if not starts:
                 raise Unexplained(f"“{text_of(tokens)}” is not understood after “{measure.name}”")

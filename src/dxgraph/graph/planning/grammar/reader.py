@@ -237,7 +237,8 @@ class _SourceReader:
             text_of(claim.statement.stated) for claim in self.note.claims if claim.sentence.citation in cited
         )
         is_sure = (name for name in used if self.glossary.is_explicit(name) and (name in stated or definition.grades))
-        if not any(name for name in is_sure if not re.search(r"(?i)\bage$", name)):
+        is_title = any(map(self.note.topic.is_name, used))  # a title may name the finding, and not what is measured
+        if is_title or not any(name for name in is_sure if not re.search(r"(?i)\bage$", name)):
             namer.may_also_be(wordings)
         reason = "This was read as no part of the definition."
         return Extraction(

@@ -78,6 +78,10 @@ def without_remarks(parser: CriteriaParser, tokens: Tokens) -> list[Token]:
             kept.pop()
             at = end + 1
             continue
+        is_scene = token.word in ("on", "at", "during", "after", "within") and parser.groups.read(piece) is None
+        if not kept and has(tokens[end:][:1], "comma") and not has_limit(piece) and (is_scene or is_parenthesis):
+            at = end + 1  # "if, on standing, there is…"
+            continue
         is_even = words_of(piece[:2]) == "even though"
         if (
             (is_even or token.word in ("although", "though", "including"))
@@ -135,6 +139,7 @@ def _is_qualifier(parser: CriteriaParser, piece: Tokens, rest: Tokens, before: T
         or _HOW_MEASURED.match(words_of(piece))
     )
     is_parallel = has(rest[1:2], "and", "or") and words_of(rest[2:3]) == piece[0].word  # "for A, for B, or for C"
+    is_parallel = is_parallel or (piece[0].word == "for" and has(rest[1:2], "or") and not has_limit(before))
     is_compared = has_limit([token for token in piece if not (token.word.startswith("over ") and is_time(token))])
     is_how = has(before, "limit") and PARTICIPLE.fullmatch(piece[0].word) and has(piece[1:2], "prep")
     if (
@@ -151,6 +156,9 @@ def with_meanings(tokens: Tokens) -> list[Token]:
     """Mark "must be shown by A or B" as saying what a term means, and a "that is" with no limit as a mere remark."""
     kept = strip(tokens)
     for at, token in enumerate(kept):
+        if token.kind == "meaning" and read_reference(strip(kept[:at])) and (end := find(kept, "comma", start=at + 1)):
+            if read_reference(kept[at + 1 : end]):  # "more than half, that is, three of them, are…"
+                return [*strip(kept[:at]), *kept[end + 1 :]]
         if (
             token.kind == "meaning"
             and re.match(r"i\.e|that is|in other", token.word)

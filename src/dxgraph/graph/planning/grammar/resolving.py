@@ -52,7 +52,7 @@ DEEPEST = 5
 
 _TOTAL = any_of(r"total\w*|scor(?:es?|ing)|sum|points?|tally")
 _PART_LABEL = re.compile(
-    r"[\W_]*(?:part|criterion|step|component|group|arm|route) (\w+)\b[\W_]*|\*\*\(?([A-E1-5]|I{1,3}|IV|V)[.)]\W*",
+    r"[\W_]*(?:part|criterion|feature|step|component|group|arm|route) (\w+)\b[\W_]*|\*\*\(?([A-E1-5]|I{1,3}|IV|V)[.)]\W*",
     re.IGNORECASE,
 )
 _SEVERAL_WAYS = re.compile(
@@ -99,7 +99,9 @@ class Resolver:
             if isinstance(term, Measure) and not depth and (count := self._as_count(term, sentence)):
                 return self._listed(count, sentence, default, depth)
             if isinstance(term, Measure) and term.bounds.points_to:
-                return self._with_threshold(term, sentence, depth)
+                term = self._with_threshold(term, sentence, depth)
+                if not isinstance(term, Measure):
+                    return term
             if isinstance(term, Measure):
                 return self._score(term, depth) if self._is_total(term, sentence) else term
             return self._defined(term, sentence, depth) if isinstance(term, Fact) else term
@@ -154,7 +156,8 @@ class Resolver:
             return merged
         if words and not named and sum(bool(x.entries) for x in others) > 1 and not looks_ahead:
             return None
-        if not named and words & {"major", "minor", "first", "last", "second", "third", "remaining"}:
+        is_title = bool(words) and self.note.topic.has_word(reference.name)
+        if not named and not is_title and words & {"major", "minor", "first", "last", "second", "third", "remaining"}:
             return None
         candidates = named or [x for x in others if x.entries] or others
         if not candidates:
@@ -193,7 +196,10 @@ class Resolver:
                 continue
             with suppress(Unexplained):
                 count = len(self.note.parser.parse_items(tokens))
-                if count == reference.total or (
+                announced = [
+                    token.bounds.ends[0][1] for token in other.tokens[:start] if token.kind == "number" and token.bounds
+                ]
+                if count in (reference.total, *announced) or (
                     reference.total is None
                     and has_limit(tokens)
                     and isinstance(reference.count, int)
@@ -214,7 +220,9 @@ class Resolver:
         ):
             raise Unexplained(f"the list of “{reference.name}” criteria was not found")
         if reference.count is None:
-            reference = self.counts.get(listing, reference)
+            reference = self.counts.get(
+                listing, replace(reference, count=int(default)) if default.isdigit() else reference
+            )
         if reference.from_each:
             if reference.count == 1 and not any(
                 entry.children for entry in listing.entries
@@ -240,7 +248,7 @@ class Resolver:
             len(items) > 1 and isinstance(_as_cases(items), Cases) and reference.count == "all"
         ):
             return counted(reference, items)
-        return join_items(items, connectives or ({default} if default else set()))
+        return join_items(items, connectives or {default} & {"and", "or"})
 
     def items(self, listing: Listing, is_any: bool, depth: int) -> tuple[list[Rule], set[str]]:
         """Return a list's criteria, and the connectives that stand between them."""
@@ -271,6 +279,14 @@ class Resolver:
             entries = [
                 Entry(piece, entry.quote) for entry in entries for piece in entry.text.partition(": ")[2].split("; ")
             ]
+        if len(entries) > 1 and all(entry.alternatives and entry.text.startswith("for ") for entry in entries):
+            # Each row is a group, and each column a criterion.
+            columns = zip(*((entry.text, *entry.alternatives) for entry in entries), strict=False)
+            cases = (
+                self._entries([Entry(cell, "") for cell in column], sentence, subject, is_any, depth)
+                for column in columns
+            )
+            return [_as_cases(rules) for rules, _ in cases], set()
         for entry in entries:
             tokens = _criterion_of(entry)
             connectives |= {token.kind for token in (*tokens[:1], *tokens[-1:]) if token.kind in CONNECTIVES}
@@ -365,6 +381,7 @@ class Resolver:
 
     def _thresholds(self, measure: Measure, sentence: Sentence, depth: int) -> Rule:
         found: list[Rule] = []
+        points_back = re.search(r"\b(?:this|that) (?:value|figure|level|point|mark)\b", sentence.words)
         for listing in self.note.listings:
             is_numeric = all(has(tokenise(entry.text), "number", "limit") for entry in listing.entries)
             if listing.entries and is_numeric and not listing.sentence.is_aside and depth < 2:
@@ -387,6 +404,7 @@ class Resolver:
                 and isinstance(rule, Measure)
             )
             is_limit = is_limit and not claim.sentence.is_aside and claim.sentence.place <= sentence.place + 2
+            is_limit = is_limit and not (points_back and found and claim.sentence.place > sentence.place)
             if (
                 rule
                 and is_limit
@@ -396,7 +414,7 @@ class Resolver:
                 is_own = claim.sentence is sentence  # a limit in the same sentence is the nearest
                 self._use(claim)
                 found = [
-                    *([] if is_own and not claim.statement.group else found),
+                    *([] if (is_own or points_back) and not claim.statement.group else found),
                     for_group(taken_for_granted(claim.statement.group), rule),
                 ]
         same = self.note.glossary.is_same

@@ -120,7 +120,8 @@ def _counted(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token
     if colon is not None and lasting:
         also, opening = [read_phrase(opening[lasting - 1 :], parser.groups)], opening[: lasting - 1]
     reference = read_reference(opening) if colon is not None else None
-    is_titled = colon and has(rest[colon + 1 :][:1], "rule") and not has(rest[:colon], *BOUNDARIES, "limit", "not")
+    is_listed = colon and (has(rest[colon + 1 :][:1], "rule") or (rest[0].word == "of" and has(rest[colon:], "comma")))
+    is_titled = is_listed and not has(rest[:colon], *BOUNDARIES, "limit", "not")
     if is_titled and not reference and count.count is not None:
         reference = count  # "one or more signs of organ damage:"
     if colon is not None and reference:

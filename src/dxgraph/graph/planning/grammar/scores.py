@@ -70,6 +70,7 @@ def _points_at(tokens: Tokens, *, in_entry: bool) -> list[int]:
         ends_entry = in_entry and (is_signed or (is_last and not has(tokens[at + 1 : at + 2], "word", "prep")))
         goes_on = (
             places
+            and tokens[at - 1].kind != "if"
             and (
                 words_of(tokens[at + 1 : at + 2]) in ("for", "if", "each", "apiece")
                 or at + 1 == len(tokens)
@@ -107,10 +108,12 @@ def awards_points(tokens: Tokens, *, in_entry: bool = False) -> bool:
 def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> list[Scored]:
     """Read "A and B score 2 each" or "1 point for each of A, B and C". A list elsewhere is left as a reference."""
     places = _points_at(tokens, in_entry=in_entry)
+    colon = find(tokens, "colon")
+    if colon and _is_banded(tokens, colon, places):  # "Platelets: 1 point if below 150, 2 points if below 100"
+        return _for_quantity(tokens[:colon], read_scored(tokens[colon + 1 :], parser, in_entry=in_entry))
     pieces = split(tokens, "semicolon")
     if len(pieces) > 1 and not in_entry and all(awards_points(piece) for piece in pieces):
         return [item for piece in pieces for item in read_scored(piece, parser)]
-    colon = find(tokens, "colon")
     if (
         colon
         and colon < places[0] - 1
@@ -180,6 +183,25 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
     return scored
 
 
+def _is_banded(tokens: Tokens, colon: int, places: list[int]) -> bool:
+    """Whether a quantity's name is followed by its bands, each with its points."""
+    is_name = all(token.kind in ("word", "brackets", "prep") for token in tokens[:colon])
+    return is_name and len(places) > 1 and colon < places[0] and has(tokens[colon + 1 :][:1], "limit", "number")
+
+
+def _for_quantity(label: Tokens, bands: list[Scored]) -> list[Scored]:
+    """Give each band the label's name and unit. A bare number is a band of that value alone."""
+    unit = next(filter(None, (unit_of(token.text[1:-1]) for token in label if token.inner)), None)
+    name = text_of([token for token in label if not (token.inner and unit_of(token.text[1:-1]))])
+
+    def named(term: Rule) -> Rule:
+        if isinstance(term, Measure) and term.bounds.is_bare:
+            term = replace(term, bounds=term.bounds.exactly())
+        return _in_unit(unit, _named(name, term))
+
+    return [replace(band, rule=map_criteria(band.rule, named)) for band in bands]
+
+
 def _in_unit(unit: str | None, term: Rule) -> Rule:
     return (
         replace(term, bounds=replace(term.bounds, unit=term.bounds.unit or unit)) if isinstance(term, Measure) else term
@@ -197,6 +219,8 @@ def _items(tokens: Tokens, parser: Parser, is_each: bool, in_entry: bool) -> lis
         if tokens[at - 1].kind in ("and", "comma") and tokens[at].word in ("score", "give", "add", "award")
     ]
     listed = trimmed(tokens[verbs[0] if verbs else 0 :], _AROUND_POINTS, _AROUND_POINTS)  # "Examine him and score…"
+    if len(listed) == 1 and listed[0].kind == "number" and listed[0].bounds:  # "1 point if 1"
+        return [Measure("", listed[0].bounds)]
     if not listed:  # "Each scores one point"
         return [next((token.rule for token in tokens if token.rule), Reference(""))]
     if re.search(r"\b(?:apiece|points?)\b(?! tenderness)", words_of(listed)):

@@ -4,6 +4,7 @@ import re
 
 from dxgraph.core.rules import And, AtLeast, Choice, Fact, Not, criteria, subterms
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Case, Cases, Compound, Measure, Reference, terms_of
+from dxgraph.graph.planning.grammar.findings import is_prose
 from dxgraph.graph.planning.grammar.note import Claim, Note
 from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
 from dxgraph.graph.planning.grammar.tokens import (
@@ -35,7 +36,7 @@ SURELY_ALTERNATIVE = re.compile(
 )
 ALTERNATIVE = any_of(
     r"also|too|as well|equally|likewise|another|second|third|otherwise|instead|either|on its own|by itself|alone|"
-    r"even|regardless|whatever|still"
+    r"even|regardless|irrespective|whatever|still"
 )
 NECESSARY = re.compile(
     r"\b(?:must|there should|in addition|additionally|(?:beyond|on top of) th(?:at|is)(?=,)|"
@@ -88,6 +89,11 @@ def _is_case(claim: Claim) -> bool:
 def is_counted_by(note: Note, claim: Claim) -> bool:
     """Say whether the claim's own sentence or the next says how many of its criteria are needed."""
     return any(_is_count(other) and other.sentence.place - claim.sentence.place in (0, 1) for other in note.claims)
+
+
+def _is_prose(claim: Claim) -> bool:
+    """Whether what was taken for its findings is a scrap of a sentence."""
+    return any(type(term) is Fact and is_prose(term.name) for term in criteria(claim.statement.rule or EVERYONE))
 
 
 def _is_count(claim: Claim) -> bool:
@@ -173,14 +179,12 @@ class Selection:
         ]
         if self._pointers and is_source and all(is_source):
             return False  # "The limit is 140" only gives the number for "above the limit"
-        is_complement = not statement.has_criteria and re.search(
-            r"\b(?:that (?:high|low|mark)|this level|(?:not|never) (?:reached|met|exceeded|achieved))\b|"
-            r"^(?:every|any|all) other|^the (?:remainder|rest)\b|^all remaining|^failure to|\bfails? on (?:either|any)",
-            statement.words,
-        )
-        if is_complement:
+        refers_back = r"\b(?:that (?:high|low|far|mark)|this level|(?:not|never) (?:reached|met|exceeded|achieved))\b"
+        if not statement.has_criteria and re.search(refers_back, statement.words):
             return False
         if getattr(statement.rule, "count", None) == "none" and not has(statement.stated, "rule"):
+            return False
+        if _is_prose(claim) and not has_limit(statement.stated) and not has(statement.stated, "rule", "number"):
             return False
         if re.match(r"think|consider|suspect|bear", statement.words) and not has_limit(statement.stated):
             return False
@@ -328,11 +332,13 @@ class Selection:
         if (main := self._main(able)) is None:
             return []
         chosen = [claim for claim in able if claim is main or self._goes_with(claim, main)]
+        echoed = [(claim.sentence, claim.statement.said) for claim in chosen if claim.statement.said]
+        chosen = [claim for claim in able if claim in chosen or (claim.sentence, claim.statement.said) in echoed]
         first = next((claim for claim in chosen if self._has_substance(claim)), main)
         words = first.statement.words
         earlier = [claim for claim in able[: able.index(first)] if not _is_count(claim)]
         is_narrowed = re.match(r"it .*\bonly\b", words) and earlier and earlier[-1].statement.form == "if"
-        is_further = re.search(r"\b(?:also|too|still)\b", words_of(first.statement.said)) or re.match(
+        is_further = re.search(r"\b(?:also|too|still|equally|likewise)\b", words_of(first.statement.said)) or re.match(
             r"even |.* qualifies earlier", words
         )
         if (
@@ -346,6 +352,7 @@ class Selection:
                 if self._has_substance(claim)
                 or (claim.statement.rule and _MANDATORY.search(claim.statement.words))
                 or (claim.statement.rule and claim.statement.verdict.role == "diagnoses" and not is_added)
+                or (claim.statement.rule and claim.statement.verdict.role == "names" and is_further)
             ]
             beside = [
                 claim for claim in earlier if claim.sentence.place == first.sentence.place - 1 and claim.statement.rule
@@ -406,6 +413,8 @@ class Selection:
         )
         if is_reported or (ADDS.search(words) and "there must" in words):
             return True
+        if is_later and words.startswith("otherwise") and has_limit(statement.stated) and verdict.role == "other":
+            return "must" in words
         goes_on = statement.is_bare and (
             NECESSARY.search(words)
             or ALTERNATIVE.match(words)
@@ -442,6 +451,7 @@ class Selection:
         is_told = (is_firm and is_later) or statement.form != "defines" or _ONLY.search(words)
         is_read = statement.rule or (is_later and _ONLY.search(words))
         is_alternative = is_later and SURELY_ALTERNATIVE.search(words) and not is_command(statement.said)
+        is_alternative = is_alternative and not (claim.sentence is main.sentence and words.startswith("any "))
         return bool(is_read and (goes_on or is_alternative or (is_same and is_linked and is_told)))
 
     def graded(self) -> list[Claim]:

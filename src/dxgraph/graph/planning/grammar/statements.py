@@ -11,7 +11,7 @@ from dxgraph.graph.planning.grammar.clauses import Clauses, opening_of
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, Reference, join, with_operator
 from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.frames import CUT_OFF, Form, Frame, Framer, criteria_at
-from dxgraph.graph.planning.grammar.groups import PERSON, person_at
+from dxgraph.graph.planning.grammar.groups import PERSON, is_time, person_at
 from dxgraph.graph.planning.grammar.phrases import OPENING, RANGE_FOR, read_count
 from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import (
@@ -43,8 +43,10 @@ _END_OF_NORMAL = re.compile(r"^(?:the |our )?(?:\S+ )?(?:(?P<upper>upper)|lower)
 _STATES_A_FACT = any_of(
     r"must|required|needed|present|absent|excluded|no|not|without|unless|if|provided|or|also|has|have|shows?|there"
 )
+_THE_METHOD = any_of(r"assay|analyser|laboratory|method|kit|machine|device")
 _STATISTIC = any_of(r"sensitivity|specificity|risk|mortality|accuracy|probability|likelihood|predictive")
 _PARTS = re.compile(r"(?:(?:criteri\w+|parts?|both|either|plus|and|or|with|[A-E1-5]|I{1,3}|IV),? ?){3,}")
+_THAT_HAS = re.compile(r"(?:that|which) (?:has|meets|satisfies|fulfil+s|shows)")
 _BEGINS_AT = re.compile(r"\b(?:(?:begins|starts) at|from)$")
 _FOR_THE_DIAGNOSIS = re.compile(r"to \w|for (?:an?|the) (?:\w+ )?(?:diagnosis|label|definition)")
 _NO_SUBJECT = any_of(
@@ -80,7 +82,8 @@ class Statement:
 class StatementReader:
     """Reads sentences about one condition."""
 
-    def __init__(self, parser: Parser, topic: Topic) -> None:
+    def __init__(self, parser: Parser, topic: Topic, *, is_antenatal: bool) -> None:
+        self._is_antenatal = is_antenatal
         self.parser, self.topic, self.framer = parser, topic, Framer(topic)
         self._clauses = Clauses(self.framer, parser.groups)
         self._last: Statement | None = None
@@ -143,6 +146,8 @@ class StatementReader:
         is_class = statement.form == "label" and self.topic.has_word(hint)
         statement.subject = statement.subject if is_class else hint or statement.subject
         if not statement.subject and statement.setting and openings[-1][0].word == "for" and CUT_OFF.search(words):
+            if _THE_METHOD.search(statement.setting):  # "For this assay, the limit is 14"
+                statement.setting = ""
             statement.subject, statement.setting = statement.setting, ""  # "For urea, the limit is 7"
         return statement
 
@@ -174,6 +179,18 @@ class StatementReader:
     def _take_opening(self, statement: Statement, opening: list[Token]) -> None:
         """An opening may name a group, add a criterion, hold the verdict, or only set the scene."""
         group = self.parser.groups.read(opening)
+        if (
+            group is None
+            and is_time(opening[-1])
+            and opening[-1].kind == "limit"
+            and has(statement.stated, "limit", "number")
+        ):
+            # An age or a stage of pregnancy, for which the clause gives its own limit.
+            name = text_of(trimmed(opening[:-1], any_of("at|in|an?|the"), any_of("of")))
+            if len(opening) == 1 or re.fullmatch(r"(?:\w+ )?(?:age|gestation)", name):
+                assert opening[-1].bounds
+                is_gestation = self._is_antenatal and "week" in opening[-1].word
+                group = Measure(name or ("gestation" if is_gestation else "age"), opening[-1].bounds)
         if group is None and opening[0].kind in ("if", "provided", "without", "with"):
             with suppress(Unexplained):
                 group = self.parser.parse(opening[opening[0].kind != "without" :])
@@ -223,7 +240,7 @@ class StatementReader:
                 break
         statement.said = said
         end = find(said, "comma", "comment", "and", "semicolon") or len(said)
-        if has(said[:end], "if", "unless", "provided"):
+        if has(said[:end], "if", "unless", "provided") or has(said[-1:], "or"):
             raise Unexplained(f"“{text_of(said)}” is not understood")
         said = [token for token in said if not (token.bounds and token.bounds.points_to)]  # "is above the limit when…"
         if has(said[:end], "limit") or (has(said, "limit") and has(said[end : end + 2], "or")):
@@ -242,11 +259,16 @@ def _take_bearer(statement: Statement) -> None:
         stated = [Token("article", "a"), *stated]
     if len(stated) > 3 and stated[0].word in ("a", "an", "any") and person_at(stated) is None:
         at = next(
-            (at for at in range(2, 4) if stated[at].kind == "with" or words_of(stated[at : at + 2]) == "that has"), 0
+            (
+                at
+                for at in range(2, 4)
+                if stated[at].kind == "with" or _THAT_HAS.fullmatch(words_of(stated[at : at + 2]))
+            ),
+            0,
         )
         if at and all(token.kind == "word" for token in stated[1:at]) and (at == 2 or stated[at].word != "with"):
             statement.group = join("and", [statement.group or EVERYONE, Assumed(text_of(stated[1:at]))])
-            statement.stated = stated[at + 1 :]
+            statement.stated = stated[at + 1 + (stated[at].kind != "with") :]
     person = person_at(stated)
     who = next((at for at, token in enumerate(stated) if token.word in ("who", "whose")), 0)
     if (
@@ -344,7 +366,13 @@ def _subject(statement: Statement) -> str:
         is_other = _NO_SUBJECT.fullmatch(token.text) or ADVERB.fullmatch(token.text) or PERSON.fullmatch(token.text)
         is_told = not run and token.word.endswith("ed") and has(said[: said.index(token)], *VERBS)
         is_name = token.kind in ("word", "brackets") and not (is_verdict or is_other or is_told)
-        if is_name or (run and (token.word in ("of", "to") or (token.kind == "article" and run[-1].kind == "prep"))):
+        is_link = token.word in ("of", "to") or (
+            token.word == "in"
+            and not has_limit(said)
+            and has(said[:1], "article")
+            and "positive" in words_of(statement.said)
+        )
+        if is_name or (run and (is_link or (token.kind == "article" and run[-1].kind == "prep"))):
             run.append(token)
         elif run:
             break

@@ -77,6 +77,8 @@ def table_entries(table: Table, groups: Groups) -> list[Entry]:
         and not _POINTS.fullmatch(rows[0][0])
     ):
         return [Entry(row[1], quote, marker=row[0]) for row, quote in zip(rows[1:], quotes[1:], strict=True)]
+    if _is_filed(rows):
+        return [Entry(row[1], quote) for row, quote in zip(rows[1:], quotes[1:], strict=True)]
     if _is_side_by_side(rows):
         return [Entry(cell, table.text) for column in zip(*rows[1:], strict=True) for cell in column if cell]
     if all(_SCORE.fullmatch(cell) and not re.search(r"\d\d", cell) for cell in rows[0][1:]) and len(rows[0]) > 2:
@@ -92,8 +94,7 @@ def table_entries(table: Table, groups: Groups) -> list[Entry]:
                 ),
             ],
         ]
-    if [title.lower() for title in rows[0][1:]] == ["absent", "present"] and all(row[1] == "0" for row in rows[1:]):
-        rows = [[rows[0][0], "Points"], *([row[0], row[2]] for row in rows[1:])]
+    rows = _with_points_for_yes(rows)
     is_one_row = len(rows) == 2 and len(rows[0]) > 2 and all(map(_is_limit, rows[1]))
     if is_one_row or all(map(GRADE.fullmatch, rows[0])):  # it has no first column of names
         rows = [["", *row] for row in rows]
@@ -117,12 +118,36 @@ def _with_operators_joined(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
+def _with_points_for_yes(rows: list[list[str]]) -> list[list[str]]:
+    """Make one column of points of the columns "No" and "Yes", if no answer of no scores."""
+    titles = [title.lower() for title in rows[0][1:]]
+    if sorted(titles) not in (["absent", "present"], ["no", "yes"]):
+        return rows
+    no, yes = (1, 2) if titles[0] in ("absent", "no") else (2, 1)
+    if any(row[no] != "0" for row in rows[1:]):
+        return rows
+    return [[rows[0][0], "Points"], *([row[0], row[yes]] for row in rows[1:])]
+
+
+def _is_filed(rows: list[list[str]]) -> bool:
+    """Whether the first of two columns only sorts the criteria of the second, as "History" and "Examination" do."""
+    if len(rows[0]) != 2 or any(
+        has(tokenise(row[1])[:1], "limit", "number") or _STATE.match(row[1]) for row in rows[1:]
+    ):
+        return False
+    kinds = [row[0] for row in rows[1:]]
+    is_verdict = any(_is_label(kind) or _is_limit(kind) or PERSON.search(kind) for kind in kinds)
+    return 1 < len(set(kinds)) < len(kinds) and all(kinds) and not is_verdict and not _GRADES.search(rows[0][0])
+
+
 def _is_side_by_side(rows: list[list[str]]) -> bool:
     """Whether each column is a list of its own, as under "Signs" and "Measurements"."""
     cells = [tokenise(cell) for row in rows[1:] for cell in row]
     are_plural = all(re.search(r"(?:[^s]s|criteria)$", title) and not _ASIDE.search(title) for title in rows[0])
+    is_one_row = len(rows) == 2 and len(rows[0]) > 2 and not any(map(_is_label, rows[0]))
+    is_one_row = is_one_row and sum(map(_is_limit, rows[1])) > 1
     return (
-        are_plural
+        (are_plural or is_one_row)
         and not any(has(cell[:1], "limit", "number") for cell in cells)
         and not _POINTS.fullmatch(rows[0][-1])
     )
@@ -302,6 +327,7 @@ class _Columns:
         if re.match(r"(?i)with(?:out)? ", cell):
             return f"patients {cell}"
         is_described = (PERSON.fullmatch(title) or _GROUP_TITLE.search(title)) and not _is_value(cell)
+        is_described = is_described and not re.search(r"(?i)\b(?:result|parameter|measure\w*|variable)\b", title)
         if is_described and self.groups.read_text(cell) is None:
             return f"patients with {cell.replace(', ', ' and ')}"
         return cell

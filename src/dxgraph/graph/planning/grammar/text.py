@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import cast
 
+_AS_A_LIMIT = {"before": "under", "from": "at least", "after": "over"}
 _REWRITES = [
     (re.compile(pattern), cast("str | Callable[[re.Match[str]], str]", replacement))
     for pattern, replacement in [
@@ -32,6 +33,23 @@ _REWRITES = [
         (r"(?<=\w) and (?:\w+s )?(?=up to)", " "),
         (r", that is,? \w+ or more(?=:)", ""),
         (r"\b(if|when|requires|needs|both|meets?|of) A(?=,| and| or| plus| together)", r"\1 criterion A"),
+        (r"(?:(?<=and )|(?<=, )|(?<=: )|^)A(?=(?:,| and| or| plus) (?:either )?B\b)", "criterion A"),
+        (r"(?<=of )A(?: to |-)(?=[B-H]\b)", "criteria A to "),
+        (r", (the [\w -]{3,50}) being (?=[\w ]{0,25}[<>≥≤]? ?\d)", r", and \1 is "),
+        (r", (?:provided|so long as|as long as|if) (?:that )?it is ([^,]*\d[^,]*),(?= (?:also )?\w+s\b)", r" of \1"),
+        (r"\bmultiples of the median(?: \(MoM\))?", "MoM"),
+        (r"\bthe 99th (?:per)?centile(?: upper reference limit| of [\w ]{1,30}population)", "the limit"),
+        (r"\b((?:more|less|greater|longer|higher|lower) than|above|below|exceeds|at least):$", r"\1 the limit:"),
+        (
+            r"(?i)(?:^|(?<=[,;] ))(up to(?: and including)?|before|beyond|from|after|below|above|under|over) "
+            r"(?:an? |the )([a-z]+(?: [a-z]+)?) of (?=\d)",
+            lambda found: f"at a {found[2]} of {_AS_A_LIMIT.get(found[1].lower(), found[1].lower())} ",
+        ),
+        (
+            r"(?i)(?:^|(?<=[,;] ))(before|from|after) (?=\d+ (?:weeks|months|years)\b(?! (?:to|of (?!age|gestation))))"
+            r"(\d+ [a-z]+)(?: of age| of gestation)?(?: onwards?| on\b| until [a-z]+)?,?(?= .*\d)",
+            lambda found: f"{_AS_A_LIMIT[found[1].lower()]} {found[2]},",
+        ),
         (r"\b(?:is|are) (?:met|reached|equall?ed) or exceeded\b", "meets or exceeds its threshold"),
         (r"(?:(?<=\d)|(?<=or more)) times?(?= per | a )", ""),
         (r"\b(two|three|four|five), (?:\w+, )?\w+ or more\b", r"\1 or more"),
@@ -78,7 +96,6 @@ _REWRITES = [
         (r", out of (?=[a-z])", ": "),
         (r", since (?=(?:any |at least )?(?:two|three|four) of)", "; "),
         (r"\babove the upper limit of normal \((\d[^()]*)\)", r"above \1"),
-        (r"^[A-D]-\d (?=[A-Z])", ""),
         (r"\b(?:check|ask|note|see) whether (.*\d.*)", lambda found: "check for " + found[1].replace("whether ", "")),
         (r"(\d(?: \S+?)?),? down to(?: and including)? (?=\d)", r"\1 but at least "),
         (r", because (?=(?:any|at least) (?:two|three|four|\d) of)", "; "),
@@ -112,7 +129,7 @@ _REWRITES = [
         (r"(?<=%) or better\b", " or more"),
         (r"(?<![\d.])(-[\d.]+) or worse\b", r"\1 or less"),
         (
-            r"\b(\d+)(?:st|nd|rd|th)\b(?! (?:per)?centile)(?=.*centile|$|[ ,.])(?<!\b1st)(?= to |[,.]| and )",
+            r"\b(\d+)(?:st|nd|rd|th)\b(?! (?:per)?centile)(?=.*centile|$|[ ,.])(?<!\b1st)(?= to |[,.]| and |$)",
             r"\1th centile",
         ),
         (

@@ -15,7 +15,7 @@ DEEPEST_BRACKETS = 3
 _KINDS = {
     "word": r"(?:signs?|symptoms?) (?:and/or|and|or) (?:signs?|symptoms?)|at least|(?:(?<=time )|(?<=days )|"
     r"(?<=hours )|(?<=period ))without|at rest|at once|"
-    r"(?<=\w )(?-i:A|Up and Go)(?![\w-])|(?:one|either) or both|any or all",
+    r"little or no|(?<=\w )(?-i:A|Up and Go)(?![\w-])|(?:one|either) or both|any or all",
     "sign": r"respectively|(?<=[\d%] )or (?:better|worse)",
     "comment": r"with any(?= \w+[.;,]?$)|with or without|whether or not|whether|regardless|irrespective|whatever|"
     r"^whichever|"
@@ -40,7 +40,7 @@ _KINDS = {
     r"(?:always )?assuming(?: that)?|on the understanding that|"
     r"(?:but|and) only (?:if|when|where|once|after)|only after(?! exclu)",
     "if": r"(?:establish|confirm|verify|ensure) that|any time|in the event (?:of|that)|"
-    r"(?:^|(?<=ed )|(?<=ing ))should(?= th(?:e|is)| an?)|"
+    r"(?:^|(?<=ed )|(?<=ing ))should(?= (?:the|this|an?) )|"
     r"(?:only )?(?:(?:if|when),? and only (?:if|when),?|if|when(?:ever)?|where(?:ver)?|as soon as|"
     r"once(?![.,;]|$| (?:at|per|every|daily|only|in|or|and|more|again|an? (?:day|week|month|year))\b))",
     "plus": r"(?:(?:that|which|it) )?(?:is|are|(?<=[\d%] )(?:must|has to) be) "
@@ -49,7 +49,7 @@ _KINDS = {
     r"(?:associated|together|along|combined|coupled|"
     r"in combination|"
     r"in conjunction|in association) with|accompanied by|"
-    r"(?:is |are )?followed by|in addition to|as well as|plus|alongside|in the presence of|but|(?<!not )yet|while|"
+    r"(?:is |are )?followed by|at the same time as|in addition to|as well as|plus|alongside|in the presence of|but|(?<!not )yet|while|"
     r"whereas|\+",
     "or": r"and/or|or(?: else)?|nor",
     "and": r"and|&",
@@ -248,7 +248,7 @@ def main_verb(tokens: Tokens) -> int | None:
         if (
             is_relative
             or token.kind in ("if", "unless", "provided")
-            or re.match("who|in wh|whether|because", token.word)
+            or re.match("who|in wh|whether|because|(?:al)?though", token.word)
         ):
             is_open = True
         elif is_open and token.kind == "limit" and re.match(r"[a-z]+[^su]s\b|exceed|reach|does|fail", token.word):

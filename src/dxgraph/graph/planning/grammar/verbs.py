@@ -124,7 +124,7 @@ def _is_verb(kinds: list[str], texts: list[str], at: int) -> bool:
         return False
     if previous in ("it", "this", "that", "which", *_SUBJECT) and (_is_plural(word) or previous in _SUBJECT):
         return next_kind not in ("verb", "modal") and (
-            bool(_base(word) or has_object) or next_kind in ("limit", "prep")
+            bool(_base(word) or has_object) or next_kind in ("limit", "prep", "if")
         )
     opening = max((place + 1 for place in range(at) if kinds[place] in ("comma", "semicolon", "colon")), default=0)
     if not has_object or (kinds[opening] == "prep" and not _base(word)) or (following in _FLOATING and not _base(word)):
@@ -154,7 +154,7 @@ def _may_be_verb(kinds: list[str], texts: list[str], at: int) -> bool:
     start = max((place + 1 for place in range(at) if ends_clause(place)), default=0)
     end = next((place for place in range(at + 1, len(kinds)) if ends_clause(place)), len(kinds))
     is_order = word == _base(word) and (
-        kind in ("start", "semicolon") or (kind == "comma" and kinds[0] in ("if", "prep", "with"))
+        kind in ("start", "semicolon") or (kind == "comma" and kinds[0] in ("if", "prep", "with", "limit"))
     )
     if {"verb", "modal"} & set(kinds[at if is_order else start : end]):
         return False

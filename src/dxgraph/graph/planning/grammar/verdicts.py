@@ -17,11 +17,11 @@ _FILLER = frozenset(
 )
 _GRADED_TITLE = any_of(
     r"severity|grad(?:es?|ing)|stag(?:es|ing)|categor\w+|class(?:es|ification|ifying)?|phenotypes|bands?|"
-    r"(?<=: )(?:phases?\b|(?:burden|extent|(?:sub)?type)$)|strat\w+|groups|types|tiers|zones|degrees?|interpret\w+"
+    r"(?<=: )(?:phases?\b|(?:burden|extent|pattern|(?:sub)?type)$)|strat\w+|groups|types|tiers|zones|degrees?|interpret\w+"
 )
 
 _DEGREE = (
-    r"(?:(?:very|moderately) )?(?:mild|moderate|severe|profound|marked(?! out| (?:un|as|by))|critical|extreme|minimal|"
+    r"(?:(?:very|moderately) )?(?:mild|moderate|severe|profound|marked(?! out| (?:un|as|by))|critical(?! care)|extreme|minimal|"
     r"slight|massive|"
     r"life-threatening)(?:ly (?:(?!and\b|or\b)\w+ed|abnormal))?"
 )
@@ -46,7 +46,7 @@ _READINGS: dict[Reading, re.Pattern[str]] = {
     "suspect": any_of(r"suspici\w+|suggest(?:s|ive)?"),
     "normal": any_of(
         r"normal(?:ly)?|(?:therapeutic|target|safe|expected|desired|usual) (?:range|window)|healthy|"
-        r"physiologic(?:al)?|negative|preserved|unremarkable|reassuring|acceptable|"
+        r"physiologic(?:al)?|negative|preserved|unremarkable|reassur(?:ing|ed)|acceptable|"
         r"reference (?:range|interval|values?)|adequate|satisfactory"
     ),
 }
@@ -79,7 +79,7 @@ ACTION = any_of(
 )
 _ABSENT = any_of(
     r"not|no(?! (?:further|other|more|need))|never|cannot|\w+n't|exclude[sd]?|rule[sd]? (?:\w+ ){0,2}out|unlikely|"
-    r"negates?|"
+    r"negates?|lapses?|rejects?|"
     r"absent|ineligible|exempt|withh[eo]ld|against|invalidates?|precludes?|disqualif\w+|exclusions?|set aside|"
     r"contraindicat\w+|incompatible|inconsistent|invalid|void|rejected|abandoned|discarded|overturn\w+|cancel\w*|"
     r"(?:de)?bar(?:s|red)|unsuitable"
@@ -114,7 +114,7 @@ _NOT_ENOUGH = re.compile(
     r"\b(?:not|never|neither|cannot|n't|no (?:single|one|individual|particular)|none)\b.*\b(?:enough|sufficient|"
     r"suffice|required|needed|"
     r"necessary|necessarily|"
-    r"excludes?|rule (?:\w+ )?out|obligatory|compulsory|mandatory|essential|indispensable|"
+    r"excludes?|rule (?:\w+ ){0,2}out|obligatory|compulsory|mandatory|essential|indispensable|"
     r"part of|bears?|bearing|play)\b|^no .* (?:is|are) (?:needed|required|necessary)|\binsufficient\b|"
     r"\bno (?:\w+ )?(?:part|bearing|role|"
     r"value|place|weight|relevance)\b|\bnot (?:one of|among|a criterion|proof|used for|relevant)|"
@@ -218,6 +218,7 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
         for grade in grades
         if len(grade) > 3 or topic.is_graded or not re.search(rf"(?:free|total|serum) {grade}", text)
     ]
+    grades = [] if re.search(rf"{_DEGREE} or {_DEGREE}", plain) else grades  # it names no one class
     is_denied = any(not topic.has_word(word) for word in _ABSENT.findall(main if is_whole else plain))
     role: Role
     if reading == "normal" and not any(map(topic.has_word, _READINGS["normal"].findall(plain))):

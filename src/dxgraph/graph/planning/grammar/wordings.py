@@ -7,7 +7,7 @@ from dxgraph.graph.planning.grammar.comparisons import unit_at
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.layout import LONGEST, sentences
 from dxgraph.graph.planning.grammar.text import any_of, key_words
-from dxgraph.graph.planning.grammar.tokens import Token, Tokens, text_of, tokenise, words_of
+from dxgraph.graph.planning.grammar.tokens import Token, Tokens, has, text_of, tokenise, words_of
 from dxgraph.graph.planning.grammar.verdicts import Topic, reading_of
 
 MOST_WORDINGS = 24
@@ -19,7 +19,7 @@ _MILD_QUALIFIERS = any_of(
 )
 _EMPTY_NOUNS = any_of(r"concentrations?|levels?|values?|readings?|measurements?|results?")
 _HEAD_NOUNS = any_of(
-    r"ratio|index|score|count|pressure|diameter|gradient|volume|thickness|length|rate|interval|fraction|area|velocity|"
+    r"ratio|index|(?:[a-z]-)?score|count|pressure|diameter|gradient|volume|thickness|length|rate|interval|fraction|area|velocity|"
     r"width|size|difference|angle|distance|time|duration|output|gap|saturation|attenuation|activity|age|voltage|"
     r"average|total|fall|rise|drop|increase|percentile|centile|density|excretion|temperature|flow|frequency|"
     r"clearance|concentration|weight|dose|loss|circumference|depth|height"
@@ -133,7 +133,7 @@ class Glossary:
             text_of(run[start:-1]) for run in _runs(tokens) if run[-1].word == "assay" for start in range(len(run) - 1)
         ]
         for at, token in enumerate(tokens):
-            if token.kind == "verb" and _MEASURES.fullmatch(token.text):
+            if _MEASURES.fullmatch(token.text) and (token.kind == "verb" or has(tokens[at + 1 : at + 2], "article")):
                 found += [text_of(run) for run in _runs(tokens[at + 1 : at + 6])][:1]
         return [*found, *(form for pair in self._long.items() if pair[0] in text_of(tokens) for form in pair)]
 
@@ -225,6 +225,7 @@ class Glossary:
             forms += _shortened(form)
             if light := _LIGHT_OPENING.match(form):
                 forms += _shortened(form[light.end() :])
+        forms += [span for form in whole[:2] for span in _inner_spans(form)]
         forms += [match[1] for form in whole if (match := re.fullmatch(r".{25,} (\S+ \S+)", form))]
         forms += [words for words in self._emphasised if words in phrase and not _POLARITY.search(phrase)]
         forms += [
@@ -321,6 +322,15 @@ def _shortened(phrase: str) -> Iterator[str]:
                 break
             if tokens[end - 1].kind in ("word", "number"):
                 yield text_of(tokens[start:end])
+
+
+def _inner_spans(phrase: str) -> Iterator[str]:
+    """A phrase without its light opening, and without the verb that closes it: "…before the transfusion began"."""
+    light = _LIGHT_OPENING.match(phrase)
+    tokens = tokenise(phrase[light.end() :] if light else phrase)
+    yield text_of(tokens)
+    if len(tokens) > 3 and has(tokens[:-2], "prep") and not _POLARITY.search(tokens[-1].text):
+        yield text_of(tokens[:-1])
 
 
 def _runs(tokens: Tokens) -> Iterator[list[Token]]:
