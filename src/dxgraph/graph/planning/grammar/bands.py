@@ -38,7 +38,7 @@ def read_bands(sentences: Sequence[tuple[str, Tokens]]) -> list[Band]:
         emphasised = [clean(name) for name in _EMPHASISED.findall(text)]
         tokens = [_as_limit(token) for token in tokens]
         flat = [part for token in tokens for part in (token.inner if has(token.inner, "limit") else [token])]
-        for stretch in _stretches(flat):
+        for stretch in stretches_around(flat, [at for at, token in enumerate(flat) if token.kind == "limit"]):
             at = find(stretch, "limit") or 0
             if has(stretch[at:][:3], "with", "without", "unless", "provided"):
                 return []
@@ -59,9 +59,8 @@ def _as_limit(token: Token) -> Token:
     return Token("limit", token.text, token.bounds.exactly()) if is_end and token.bounds else token
 
 
-def _stretches(tokens: Tokens) -> list[Tokens]:
-    """Cut a sentence between each two limits, at the strongest break that stands there."""
-    places = [at for at, token in enumerate(tokens) if token.kind == "limit"]
+def stretches_around(tokens: Tokens, places: list[int]) -> list[Tokens]:
+    """Cut a sentence between each two of these places, at the strongest break that stands there."""
     cuts = [0]
     for first, second in pairwise(places):
         between = tokens[first:second]

@@ -30,7 +30,7 @@ from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, read_verdict
 _DISCOURSE = any_of(
     r"alternatively|failing that|otherwise|however|in addition|additionally|also|then|thus|therefore|so|here|finally|"
     r"we(?: (?:also|then|now|only))?|likewise|similarly|conversely|equally|and|but|or|furthermore|moreover|formally|"
-    r"(?:beyond|besides|on top of|in addition to|apart from|as well as|after) (?:that|this),|in practice|in short|"
+    r"(?:beyond|besides|on top of|in addition to|apart from|as well as|after) (?:that|this),|in practice|in short|on top of th(?:is|at)|"
     r"alongside this,|given (?:that|this|both|these),|now|today|next|lastly|(?:first|second|third),|"
     r"\w+ally(?: speaking)?"
 )
@@ -100,6 +100,8 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
             piece = rest[: find(rest, *VERBS, "comma", "limit", "if")]
             if not (has(piece, "or", "and") and has(rest[len(piece) :][:1], "comma")):  # "In A, B or C, …"
                 return at
+        elif kind == "if" and token.word == "the" and tokens[at - 1].kind == "limit" and criteria_at(rest):
+            return at
         elif kind == "prep":
             starts_name = token.kind == "article" or topic.has_word(token.text)
             if (token.kind == "article" and tokens[at - 1].kind == "limit") or (
@@ -118,7 +120,7 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
                 or (starts_name and (PERSON.fullmatch(tokens[at - 1].text) or tokens[at - 1].word == "else"))
             ):
                 return at
-            if token.kind in VERBS and tokens[at - 1].word != "to" and not has(tokens[:at], "with"):
+            if token.kind in VERBS and "to" not in (tokens[0].word, tokens[at - 1].word) and not has(tokens[:at], "with"):
                 starts = (start for start in range(2, at) if tokens[start].kind == "article")
                 return next((start for start in starts if tokens[start - 1].kind != "prep"), 0)
     return 0
@@ -190,6 +192,12 @@ class Clauses:
                 first is not None and read_verdict(first.said, self.topic).is_denied and "alone" in words_of(left)
             )
             return is_clause and (is_denied or (verb is not None and self._has_verdict(rest, after_condition=True)))
+        series = left[find(left, "unless", "without", "provided") or len(left) :]
+        if has(series, "comma") and not has(series, "and", "or") and not is_semicolon and not has(rest, *VERBS):
+            return False  # it closes the series "unless A, B, or C"
+        colon = find(left, "colon")
+        if colon and not is_semicolon and has(left[:colon], "number") and not has(left[colon:], "and", "or") and has_limit(rest):
+            return False  # it goes on with the list that was announced
         if is_semicolon and rest[0].word == "by" and "by" in words_of(left).split():
             return False  # "by A; by B; or by C"
         is_full_stop = (
@@ -321,6 +329,8 @@ def _is_gapped(clause: Tokens, main: Tokens) -> bool:
 def _grade_spans(tokens: Tokens) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for start in range(len(tokens)):
+        if start and tokens[start - 1].word in ("free", "total"):  # T4 is a hormone
+            continue
         ends = [
             end
             for end in range(start + 1, min(start + 4, len(tokens) + 1))
@@ -350,6 +360,8 @@ def _is_advice(left: Tokens, rest: Tokens, after_comma: bool) -> bool:
     condition = left[find(left, "if") or len(left) :]
     if has(condition, "comma") and has_limit(condition) and not has(condition, *CONNECTIVES):
         return False  # it closes the series "if A, B, and C"
+    if not verb and person_at(left) is not None and not has(left, "if") and rest[0].word.endswith("s"):
+        return False  # "The patient has A, and suffers B"
     if after_comma and not verb and rest[0].word not in ("is", "are", "has", "have", "shows", "must", "does", "do"):
         return True
     if _ADVICE.fullmatch(rest[verb].text) or words_of(rest[verb + 1 : verb + 2]) == "then":

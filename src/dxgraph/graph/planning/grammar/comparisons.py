@@ -55,7 +55,7 @@ _RANGE = _pattern(rf"(?: ?- ?| — | to | through | up to(?: and including)? ){_
 _RANGE_AFTER_BETWEEN = _pattern(rf" and {_UPPER_END}")
 _OR_THE_NEXT = _pattern(rf" or {_UPPER_END}")
 _A_SCORE = _pattern(r"\b(?:scor(?:es?|ing)|totals?|sum|count|with|at|stage|grade|class)(?: of| is|:)? $")
-_IN_A_NAME = _pattern(r"-[a-z]|[a-z]|[/:][0-9]")  # 2-hour, 3D, 140/90
+_IN_A_NAME = _pattern(r"-[a-z]|[a-z]|[/:][0-9]|-[0-9]+ rule")  # 2-hour, 3D, 140/90
 
 _MORE = (
     r"(?:greater|more|higher|larger|bigger|thicker|wider|longer|older|faster|heavier|deeper|taller|later|warmer|"
@@ -77,7 +77,7 @@ _EQUAL = r"(?:equal(?:s|l?ing)?(?: to)?|at|of|to|reach(?:es|ed|ing)?|meet(?:s|in
 _BEFORE = {
     ">=": rf"≥|{_UP} or {_EQUAL}|{_EQUAL},? or (?:is |rises |goes )?{_UP},?|at least|"
     r"as (?:high|much) as|(?:a )?minimum of|upwards of|"
-    r"reach(?:es|ed|ing)?|attains?",
+    r"reach(?:es|ed|ing)?|attains?|hits|(?:starts|begins) at",
     "<=": rf"≤|{_DOWN} or {_EQUAL}|{_EQUAL},? or (?:is |falls |drops )?{_DOWN},?|at most|"
     r"as (?:low|little) as|up to(?: and including)?|"
     r"a maximum of|(?<=\bis )within",

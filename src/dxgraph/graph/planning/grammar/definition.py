@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from dxgraph.core.evidence import Citation
 from dxgraph.core.rules import And, AtLeast, Fact, Not, Or, Rule, criteria, map_criteria, subterms
@@ -23,13 +24,16 @@ from dxgraph.graph.planning.grammar.drafts import (
     terms_of,
 )
 from dxgraph.graph.planning.grammar.findings import is_another_cause
+from dxgraph.graph.planning.grammar.groups import person_at
 from dxgraph.graph.planning.grammar.leftovers import check_leftovers, check_no_class_is_left
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive, is_plausible
 from dxgraph.graph.planning.grammar.resolving import Resolver
-from dxgraph.graph.planning.grammar.selection import ALTERNATIVE, NECESSARY, SURELY_ALTERNATIVE, Selection, is_total
+from dxgraph.graph.planning.grammar.selection import ALTERNATIVE, NECESSARY, SURELY_ALTERNATIVE, Selection, adds_to_earlier, is_total
+from dxgraph.graph.planning.grammar.subgroups import limits_for_groups
+from dxgraph.graph.planning.grammar.comparisons import are_bands
 from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
-from dxgraph.graph.planning.grammar.tokens import CONNECTIVES, Unexplained, after, has, has_limit, words_of
+from dxgraph.graph.planning.grammar.tokens import CONNECTIVES, Unexplained, after, has, has_limit, is_command, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
 
 _MAY_COUNT = any_of(r"any|either|one|two|three|four|several|some|most|more|half|alone|enough|suffic\w+|points?|score")
@@ -44,7 +48,7 @@ _SUFFICES = re.compile(r"\b(?:settles|clinches)\b|\b(?:enough|sufficient|suffice
 _OTHER_LIMIT = any_of(r"limits?|thresholds?|cut-? ?offs?|figure|use|appl\w+|instead|called|only")
 _IS_FOR = any_of(
     r"(?:this|these|the|it)(?: (?:note|rule|criteria|definition|pathway|protocol|score|label|term))? "
-    r"(?:only )?(?:appl(?:y|ies)(?: only)? to|(?:is|are) (?:only |meant |intended )*for|covers)"
+    r"(?:only )?(?:appl(?:y|ies)(?: only)? (?:to|in)|(?:holds|is valid)(?: only)? (?:for|in)|(?:is|are) (?:only |meant |intended )*for|covers)"
 )
 _EVERYONE_ELSE = any_of(r"else|others?|otherwise|the rest|remaining")
 _IN_EVERY_CASE = re.compile(r"whichever|either way|(?:in|by|for|on|with) (?:either|both|all|each|any|every) \w+")
@@ -60,6 +64,7 @@ _RESTRICTS = any_of(
     r"eligible|suitable|offered|hold)|ineligible"
 )
 _A_HIGH_VALUE = re.compile(r"(?i)(?:high|raised|elevated|low|abnormal) (?:reading|value|level|result)s?")
+_PUTS_OUT = re.compile(r"^(?:takes?|puts?|places?|moves?) (?:the|a) \w+ (?:out of|outside) (?:this|the) ")
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:another|different|alternative|other) (?:diagnosis|disorder|condition|disease|label)|\bsecondary cause\b|"
     r"\binstead\b"
@@ -216,7 +221,10 @@ class _Assembly:
     def _with_one_name(self, grades: list[Grade]) -> list[Grade]:
         # One scale has one quantity, though its later classes may shorten the name.
         names = [term.name for grade in grades for term in terms_of(grade.rule, Measure)]
-        if len(names) == len(grades) and all(self.note.glossary.is_same(name, names[0]) for name in names):
+        is_scale = are_bands([getattr(grade.rule, "bounds", None) for grade in grades])
+        if is_scale:
+            names.sort(key=lambda name: not name or self.topic.has_word(name))
+        if len(names) == len(grades) and (is_scale or all(self.note.glossary.is_same(name, names[0]) for name in names)):
             for grade in grades:
                 grade.rule = replace(grade.rule, name=names[0]) if isinstance(grade.rule, Measure) else grade.rule
         return grades
@@ -243,6 +251,8 @@ class _Assembly:
                 if is_single or not claims
                 else claims
             )
+        if claims and (by_group := self._by_group(claims)):
+            return by_group
         if not claims:
             negative = self._from_the_negative()
             for claim in self.claims:
@@ -279,6 +289,37 @@ class _Assembly:
             is_used = claim in defining or claim in self.resolver.claims
             if claim.statement.verdict.is_denied or not is_used:
                 rule = self._amended(rule, claim)
+        return rule
+
+    def _by_group(self, claims: list[Claim]) -> Rule | None:
+        """One limit and its rivals for other patients, where some of these are worded too freely to be claims."""
+        first = next((claim for claim in claims if has_limit(claim.statement.stated)), claims[0])
+        measures = [term for term in terms_of(first.statement.rule or EVERYONE, Measure) if term.name != "age"]
+        if len(measures) != 1 or len(measures[0].bounds.ends) != 1 or measures[0].bounds.is_bare or self.note.listings:
+            return None
+        measure = measures[0]
+        known = [*key_words(measure.name), *key_words(words_of(first.statement.said)), *key_words(" ".join(self.topic.names))]
+        limits = {
+            sentence: limits_for_groups(sentence.tokens, measure, self.note.parser.groups, known)
+            for sentence in self.note.sentences
+            if not sentence.is_aside and 0 <= sentence.place - first.sentence.place < 4
+        }
+        limits = {sentence: rules for sentence, rules in limits.items() if rules}
+        others = [claim for claim in self.claims if claim.sentence in limits and has(claim.statement.stated, "limit", "number")]
+        is_read = all(claim in claims and claim.statement.rule and has(claim.statement.stated, "limit") for claim in others)
+        if is_read or any(
+            claim is not first and claim.sentence not in limits for claim in claims
+        ):
+            return None
+        if self._is_the_opposite(first):
+            return None
+        rules = [] if first.sentence in limits else [self._resolved(first)]
+        rules += [rule for own in limits.values() for rule in own]
+        self.resolver.claims += [claim for claim in self.note.claims if claim.sentence in limits]
+        self.resolver.used += limits
+        rule = reduce(_with_case, rules)
+        for claim in self.claims:
+            rule = rule if claim in self.resolver.claims else self._amended(rule, claim)
         return rule
 
     def _check_side(self, claim: Claim) -> None:
@@ -335,6 +376,8 @@ class _Assembly:
         """Apply "Both must be met" to the other statements, or check it against the only one."""
         reference = claim.statement.rule
         assert isinstance(reference, Reference)
+        if claim.statement.group and claim.statement.group != EVERYONE and not any(terms_of(claim.statement.group, Assumed)):
+            raise Refusal("it counts the criteria differently for some patients", claim.sentence)
         if reference.count is None or (_ROUTES.search(claim.statement.words) and reference.count != "all"):
             return None
         if isinstance(rules[-1], Not) and reference.count == 1 and len(rules) > 1:
@@ -374,6 +417,9 @@ class _Assembly:
                 and not NECESSARY.search(said)
                 and claim.statement.form == "concludes"
             )
+            if claim.statement.form == "if" and adds_to_earlier(claim) and not is_alternative:
+                rule = _added("and", rule, further)
+                continue
             is_shared = self._shares_quantity(rule, further)
             further = self._with_same_names(rule, further)
             if (
@@ -449,10 +495,13 @@ class _Assembly:
         return map_criteria(further, in_full)
 
     def _shares_quantity(self, first: Rule, second: Rule) -> bool:
-        ours, theirs = (
-            [term.name for term in terms_of(rule, Measure) if term.name != "age"] for rule in (first, second)
+        ours, theirs = ([term for term in terms_of(rule, Measure) if term.name != "age"] for rule in (first, second))
+        return any(
+            self.note.glossary.is_same(our.name, their.name)
+            or (our.bounds.unit == their.bounds.unit and not (our.name and their.name))
+            for our in ours
+            for their in theirs
         )
-        return any(our == their or self.note.glossary.is_same(our, their) for our in ours for their in theirs)
 
     def _from_the_negative(self) -> Rule | None:
         """A note that only says what is normal makes everything else positive."""
@@ -521,6 +570,8 @@ class _Assembly:
             r"started)\b",
             words_of(statement.said),
         )
+        if statement.form == "concludes" and _PUTS_OUT.search(words_of(statement.said)):
+            return _added("and", rule, negate(self._resolved(claim)))
         if verdict.is_denied and (is_of_it or verdict.role in ("names", "diagnoses", "acts")):
             return self._with_exclusion(rule, claim)
         is_count = re.match(r"(?:if |when )?(?:any|either|one|neither|fewer)\b", statement.words) and not has_limit(
@@ -553,6 +604,7 @@ class _Assembly:
             statement.form in ("if", "label")
             or (statement.has_criteria and statement.verdict.role != "diagnoses")
             or _RESTRICTS.search(said)
+            or self._names_new_patients(claim)
             or _POINTS_ELSEWHERE.search(said)
         )
         is_of_a_term = (term := re.search(r"\bcount as (.+)", said)) and not self.topic.share(term[1])
@@ -578,6 +630,13 @@ class _Assembly:
         if type(further) is Fact and re.match(r"do(?:es)? not count\b", said):
             further = Assumed(further.name, holds=False)  # it says how to read a finding, and asks for none
         return rule if self._only_restates(rule, further) else _added("and", rule, negate(further))
+
+    def _names_new_patients(self, claim: Claim) -> bool:
+        """Whether a denial is of people or circumstances that the definition has not spoken of."""
+        statement = claim.statement
+        is_of_people = person_at(statement.stated) is not None or words_of(statement.said[-1:]) in ("during", "in")
+        is_of_people = is_of_people or (is_command(statement.said) and ACTION.search(words_of(statement.said)))
+        return bool(is_of_people) and claim.sentence.place > self.resolver.claims[0].sentence.place
 
     def _only_restates(self, rule: Rule, denial: Rule) -> bool:
         """Whether a denial speaks only of the far side of the rule's own limits."""
@@ -664,6 +723,8 @@ def _with_causes_named(rule: Rule | None) -> Rule | None:
 
 def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
     """No note demands two limits on one side of one value, so a rule that does so was misread."""
+    if isinstance(rule, Not) and isinstance(rule.term, AtLeast) and not re.search(r"most|fewer|less|no more", sentence.words):
+        raise Refusal("it is not clear what is denied", sentence)
     terms = [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if type(rule) is And else []
     sides = [
         (term.name, term.how, term.bounds.ends[0][0][:1])

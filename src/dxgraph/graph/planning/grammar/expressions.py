@@ -62,6 +62,7 @@ from dxgraph.tools.declarations import Input
 _STATE = any_of(
     rf"{PREDICATE.pattern}|absent|no|not|positive|negative|normal|abnormal|raised|excluded|any|none|nil|male|female"
 )
+_A_QUANTITY = any_of(r"size|acuity|area|length|level|dose|count|score|intake|distance|extent")
 
 
 class Parser:
@@ -130,7 +131,7 @@ class Parser:
         return [self.parse_item(piece) for piece in pieces if piece]
 
     def parse_clauses(self, tokens: Tokens) -> Rule:
-        tokens = strip(tokens)
+        tokens = _with_parallels_divided(strip(tokens))
         at = find(tokens, "colon")
         is_row = (
             at and tokens[0].word == "for" and not (has(tokens[at + 1 :], "colon") and "; for " in words_of(tokens))
@@ -185,10 +186,7 @@ class Parser:
         end = end_of_scope(body)
         if tokens[at].kind == "meaning" and start:  # "A, defined as X, and B"
             end = min(end, first_break(body, 0, ("comma",)))
-        is_limit = len(body[:end]) == 1 and body[0].kind == "limit"  # "Macules: six or more"
-        rule = with_label(
-            self, label, Measure("", body[0].bounds) if is_limit and body[0].bounds else self.parse_clauses(body[:end])
-        )
+        rule = with_label(self, label, _lone_limit(body[:end], label) or self.parse_clauses(body[:end]))
         is_described = all(type(term) in (Fact, Compound) for term in criteria(rule)) and tokens[at].kind == "colon"
         if is_described and len(label) > 1 and all(token.kind == "word" for token in label):
             rule = Compound(text_of(label), rule)  # a user may give the label or what describes it
@@ -301,7 +299,7 @@ class Parser:
         last = run[-1]
         connectives = [part.connective for part in last[1:]]
         if not connectives:
-            rules = [self._piece(piece) for piece in run]
+            rules = [self._piece(piece) for piece in _without_appositions(run)]
             return join_items(rules, set())
         at = 1 + (connectives.index("and") if "and" in connectives else 0)
         members = [*run[:-1], last[:at], last[at:]]
@@ -371,6 +369,33 @@ class Parser:
     def _is_in_group(self, tokens: Tokens, at: int) -> bool:
         starts = [start for start in range(at) if tokens[start].kind == "prep"]
         return bool(starts) and person_at(tokens[starts[-1] + 1 : at + 1]) is not None
+
+
+def _lone_limit(tokens: Tokens, label: Tokens) -> Measure | None:
+    """The limit of "Macules: six or more". In "Visual acuity: 25 to 70 letters", the last word is its unit."""
+    bounds, words = tokens[0].bounds if has(tokens[:1], "limit") else None, tokens[1:]
+    if bounds is None or not words:
+        return bounds and Measure("", bounds)
+    is_unit = not bounds.unit and len(words) < 3 and all(token.kind == "word" for token in words)
+    is_measure = is_unit and words[-1].word.endswith("s") and _A_QUANTITY.fullmatch(words_of(label[-1:]))
+    return Measure("", replace(bounds, unit=text_of(words))) if is_measure else None
+
+
+def _with_parallels_divided(tokens: list[Token]) -> list[Token]:
+    """In "A, with B and C, or with D", the repeated word opens each item of a list."""
+    starts = [at for at in range(2, len(tokens)) if tokens[at].word == "with" and tokens[at - 1].kind in ("comma", "or")]
+    is_closed = starts and has(tokens[starts[-1] - 1 :][:1], "or") and tokens[starts[-1] - 2].kind == "comma"
+    if not is_closed or sum(token.word == "with" for token in tokens) > len(starts) or has(tokens, "semicolon", "colon"):
+        return tokens
+    breaks = {at - 1 - (tokens[at - 1].kind == "or") for at in starts}
+    return [Token("semicolon", ";") if at in breaks else token for at, token in enumerate(tokens) if at not in starts]
+
+
+def _without_appositions(run: list[list[Part]]) -> list[list[Part]]:
+    """Commas with no "and" or "or" to close them make no list. Bare words after a lone limit say how it is measured."""
+    first, *others = (tokens_of(piece) for piece in run)
+    is_remark = (all(token.kind in ("word", "prep", "article") for token in other) and (has(other, "prep") or len(other) == 1 and other[0].word.endswith(("ive", "ly", "ed"))) for other in others)
+    return run[:1] if len(others) == 1 and has_limit(first[-2:]) and all(is_remark) else run
 
 
 def _is_precondition(tokens: Tokens) -> bool:

@@ -100,6 +100,9 @@ class Groups:
         described = self._described(tokens[at + 1 :])
         if described is None:
             return None
+        if len(tokens) == at + 2 and has_limit(tokens[-1].inner):  # the brackets say who they are
+            sex = self._choice(tokens[at].text)
+            return join("and", [sex or EVERYONE, described])
         parts: list[Rule] = []
         words: list[Token] = []
         for token in strip(tokens[: at + 1], "article"):
@@ -126,9 +129,12 @@ class Groups:
             others = self._described(strip(rest[1:], "and"))
             return None if others is None else join("and", [Measure("age", rest[0].bounds), others])
         first = tokens[0]
-        if first.kind not in ("with", "without", "prep", "not") and not first.word.endswith(("ing", "ed")):
+        is_defined = len(tokens) == 1 and has_limit(first.inner)
+        if first.kind not in ("with", "without", "prep", "not") and not (is_defined or first.word.endswith(("ing", "ed"))):
             return None
         try:
+            if is_defined:
+                return self._parse(first.inner)
             return self._parse(tokens[1:] if first.kind == "with" or first.word in ("of", "in") else tokens)
         except Unexplained:
             return None

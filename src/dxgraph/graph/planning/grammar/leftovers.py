@@ -3,13 +3,13 @@
 import re
 from collections.abc import Collection
 
-from dxgraph.core.rules import AtLeast, Fact, Rule, criteria, subterms
+from dxgraph.core.rules import AtLeast, Fact, Points, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import count_in
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, terms_of
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
-from dxgraph.graph.planning.grammar.text import any_of, key_words
+from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
 from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, split, tokenise, words_of
 from dxgraph.graph.planning.grammar.verdicts import says_not_enough
 
@@ -46,10 +46,21 @@ _ADDS_A_FINDING = re.compile(
     r"(?:with|who|whose|taking|on)\b|"
     r"^(?:it|this|they) (?!is called an? ).*\b(?:not|never|no longer|only|also)\b.*\b(?:if|when|unless)\b"
 )
+_FAILS_TO_QUALIFY = re.compile(
+    r" (?:who|that|which) (?:do|does|did) not (?:yet |quite )?(?:qualify|(?:meet|fulfil|satisfy) (?:the|these|this) \w+)|"
+    r" (?:once|when|after|as soon as) the (?:criteria|diagnosis) (?:is|are|ha\w+ been) (?:met|satisfied|made|confirmed)"
+)
+_DECIDES_THE_CASE = re.compile(
+    r"^(?:(?:should|must|will|each|all) )?(?!(?:is|are|has|have|do|does|may|can)\b)[a-z]+ "
+    r"(?:the (?:patient|person|child|woman|man|baby|case)|you) (?:in|into|out|outside|from|off|back)\b"
+)
+_FURTHERMORE = re.compile(r"(?:in addition|additionally|furthermore|on top of (?:this|that))\b")
 _IS_ENOUGH_ALONE = any_of(r"in (?:its|their) own right|(?:any|each|either) of which")
 _UNCLEAR = "it is not clear how this bears on the diagnosis"
 _COUNTS = re.compile(r"\b(?:any|at least) (?:two|three|four|five|\d) of (?:the|these)\b")
+_SOME_OF = re.compile(r"\b(two|three|four|five) of (?:the |these )?(three|four|five|six|seven|eight)\b(?! (?:\w+ )?(?:samples|readings|days|occasions|measurements))")
 _LINKS = any_of(r"must|required|only if|only when|counted|qualif\w+")
+_REFERS_BACK = any_of(r"do(?:ing)? so|(?:the|this|that) (?:diagnosis|label|term)|elsewhere")
 _WORK_UP = any_of(r"(?:be|is|are) (?:offered|tested|checked|measured|screened|requested|done|performed|given|started)")
 _DESCRIBES = any_of(
     r"seldom|(?:becomes?|more|less) likely|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|commonly|typically|sometimes|"
@@ -86,7 +97,15 @@ def check_leftovers(note: Note, rule: Rule, claims: Collection[Claim], used: Col
 def _check_count(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
     """Refuse a rule that takes any one of a list, or all of it, where the note says that some number is enough."""
     lists = [listing for listing in note.listings if listing.sentence in used]
-    if not lists or note.awards or _counts(rule):
+    if _counts(rule):
+        return
+    has_score = any((term.bounds.unit or "point").startswith("point") for term in terms_of(rule, Measure))
+    for sentence in note.sentences:
+        share = _SOME_OF.search(sentence.words)
+        is_scored = (sentence in used or not (has_score or sentence.is_aside)) and re.search(r"\b(?:one|1) point\b", sentence.words)
+        if is_scored or (share and sentence in used and share[1] != share[2]):
+            raise Refusal("it is not clear which criteria it counts", sentence)
+    if not lists:
         return
     longest = max(len(listing.entries or split(listing.inline, "comma", "semicolon", "and")) for listing in lists)
     for sentence in note.sentences:
@@ -95,7 +114,7 @@ def _check_count(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
 
 
 def _counts(rule: Rule) -> bool:
-    return isinstance(rule, AtLeast) or any(map(_counts, subterms(rule)))
+    return isinstance(rule, AtLeast | Points) or any(map(_counts, subterms(rule)))
 
 
 def check_no_class_is_left(note: Note, scale: Rule, graded: Collection[Claim]) -> None:
@@ -117,13 +136,16 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
     limits += [
         token.bounds for outer in statement.stated for token in outer.inner if token.kind == "limit" and token.bounds
     ]
-    if not limits or (says_not_enough(words) and verdict.is_denied):
+    if not limits or (says_not_enough(words) and (verdict.is_denied or "only" in words)):
         return ""
     if re.match(r"(?:the (?:last|latter|former)|these) (?:is|are|may|can)\b", words):
         return "it explains a part of the definition, and is not understood"
     if statement.rule is None and claim.sentence in used and not is_command(statement.said):
         return statement.problem or _UNCLEAR
-    is_aside = verdict.is_aside or (note.topic.is_aside(words) and not verdict.share)
+    is_aside = verdict.is_aside or (note.topic.is_aside(words.partition(": ")[0]) and not verdict.share)
+    is_listed = statement.form == "concludes" and any(type(term) is Fact for term in subterms(statement.rule or EVERYONE))
+    if is_listed and _REFERS_BACK.search(words_of(statement.said)) and not (says_not_enough(words) or _DESCRIBES.search(words)):
+        return _UNCLEAR
     if is_aside or verdict.is_denied or verdict.grade or _DESCRIBES.search(words):
         return ""
     beside = [sentence for sentence in used if sentence.paragraph == claim.sentence.paragraph]
@@ -135,7 +157,8 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
     if is_alike and is_for_some and (has_outcome or beside):
         return "it seems to give another limit for some patients, and is not understood"
     numbers = {value for term in terms_of(rule, Measure) for _, value in term.bounds.ends}
-    is_new = not numbers >= {value for bounds in limits for _, value in bounds.ends}
+    is_new = not all(numbers & {value for _, value in bounds.ends} for bounds in limits if bounds.ends)
+    is_new = is_new or any(bounds.unit and bounds.unit not in units for bounds in limits)
     is_same_verdict = verdict.role == "diagnoses" or (verdict.role == "names" and verdict.share >= share)
     if (
         is_alike
@@ -144,7 +167,9 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         and (is_same_verdict or (statement.rule is None and beside and not is_command(statement.said)))
     ):
         return "it seems to give another limit for the diagnosis, and is not understood"
-    if _WORK_UP.search(words_of(statement.said)):
+    if is_new and verdict.role == "names" and verdict.share > share and not note.awards:
+        return "it seems to state the criteria, and is not understood"
+    if _WORK_UP.search(words_of(statement.said)) or (not is_new and any(bounds.ends for bounds in limits)):
         return ""
     if not any(bounds.ends for bounds in limits) or is_command(statement.said) or note.awards:
         return ""
@@ -218,6 +243,13 @@ def _is_criteria(note: Note, listing: Listing) -> bool:
 def _may_bear(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sentence]) -> bool:
     if sentence.citation.quote.rstrip("*_ ").endswith("?") or falls_short(sentence.words):
         return False
+    if not (says_not_enough(sentence.words) or _DESCRIBES.search(sentence.words)):
+        concluding = [claim.statement for claim in note.claims if claim.sentence is sentence]
+        if any(own.form == "concludes" and _DECIDES_THE_CASE.match(words_of(own.said)) for own in concluding):
+            return True
+        follows = any(other.place + 1 == sentence.place for other in used)
+        if follows and _FURTHERMORE.match(sentence.words) and not note.topic.is_aside(sentence.words):
+            return True
     if (
         _IS_ENOUGH_ALONE.search(sentence.words)
         and not says_not_enough(sentence.words)
@@ -231,9 +263,12 @@ def _may_bear(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sente
     if re.match(r"(?:each|all|both|every)\b(?! patient)", sentence.words) and len(sentence.tokens) < 9:
         return False  # "Each of these must be present"
     known = {"score", *(word for term in criteria(rule) for word in key_words(term.name))}
+    if _restates(note, sentence, used):
+        return False
     if _IS_BESIDE_THE_POINT.search(sentence.words):
         return False
-    for clause in re.split(r"; |, (?:and|but|so) |, (?:because|since|which|although|though) ", sentence.words):
+    words = _FAILS_TO_QUALIFY.sub("", sentence.words)
+    for clause in re.split(r"; |, (?:and|but|so) |, (?:because|since|which|although|though) ", words):
         refers = _THE_DIAGNOSIS.search(clause) or note.topic.opens_with(clause)
         is_near = any(abs(sentence.paragraph - other.paragraph) < 2 for other in used)
         if is_near and _ADDS_A_FINDING.search(clause) and not (says_not_enough(clause) or _DESCRIBES.search(clause)):
@@ -260,6 +295,17 @@ def _may_bear(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sente
         if is_changed and _names_a_finding(note, sentence, known):
             return True
     return False
+
+
+def _restates(note: Note, sentence: Sentence, used: Collection[Sentence]) -> bool:
+    """Whether it only says that one of the criteria is not the whole: "Dilatation in a well patient is not X"."""
+    claims = [claim.statement for claim in note.claims if claim.sentence is sentence]
+    if len(claims) != 1 or claims[0].form != "concludes" or not re.match(r"(?:is|are) not", words_of(claims[0].said)):
+        return False
+    subject = next((token.word for token in claims[0].stated if token.kind != "article"), "")
+    return not PERSON.fullmatch(subject) and any(
+        same_stem(subject, token.word) for other in used for token in other.tokens if token.kind in ("word", "verb")
+    )
 
 
 def _names_a_finding(note: Note, sentence: Sentence, known: set[str]) -> bool:

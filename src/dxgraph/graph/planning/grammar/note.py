@@ -71,6 +71,8 @@ _NUMBERED_ITEMS = re.compile(
 )
 _WHO_HAS = re.compile(r"\b(?:patients?|anyone|those|people|person) (?:with|who ha(?:s|ve))$")
 _SCORING = any_of(r"points?|pts|scor(?:es?|ed|ing)|totals?|sum|add")
+_NEEDED = any_of(r"must|required|inclusions?|essential|needed")
+_BARRED = any_of(r"absent|exclu\w+|ruled out|not")
 _LISTS_CRITERIA = any_of(CRITERIA_NOUNS)
 _BOLD_LABEL = re.compile(
     r"\*\*(?:(?:part|criterion|feature|step|component|group|arm|route) \w+\b|\(?(?:[A-E1-5]|I{1,3}|IV|V)[.)])[^*]*\*\*",
@@ -266,6 +268,8 @@ class Note:
             )
         if re.search(r"\bout of \d", self._excerpt.text):  # of marks, more are better
             plain = plain.replace(" or better", " or more").replace(" or worse", " or less")
+        if self.awards:
+            plain = re.sub(r" out of (?:a possible )?\d+(?: points)?\b(?! \w+(?:s|ia)\b)", "", plain)
         tokens = tokenise(WEIGHT.sub("", _SOURCES.sub("", plain)))
         sentence = self._sentence(tokens, quote or text)
         sentence.weight = float(weight[1]) / (100 if weight[2] else 1) if weight else None
@@ -370,7 +374,7 @@ class Note:
             (at for at, token in enumerate(tokens) if token.word in ("are", "include")), 0
         )
         is_defined = any(statement.rule and statement.verdict.role == "names" for statement in statements)
-        is_titled = any_of(rf"{CRITERIA_NOUNS}|major|minor|these|following").search(words_of(tokens[:at])) or has(
+        is_titled = any_of(rf"{CRITERIA_NOUNS}|major|minor|these|they|following").search(words_of(tokens[:at])) or has(
             tokens[:at], "number"
         )
         is_list = has(tokens[at:], "comma", "semicolon", "and") and not has(tokens, "rule")
@@ -417,6 +421,8 @@ class Note:
                     listed = layout.ItemList([layout.Item(cell) for cell in cells if cell], block.text)
                     self._read_lists(f"{title}:", [listed], heading)
                 return None
+            elif isinstance(block, layout.Table) and not lead and (sides := _needed_and_barred(block)):
+                return self._read_lists("The diagnosis requires all of the following:", sides, heading)
             elif isinstance(block, layout.Table) and (columns := self._lists_in_columns(block)):
                 self.listings += columns
                 return self._read_text(lead) if lead else None
@@ -655,14 +661,17 @@ def with_subjects(rule: Rule, subject: str) -> tuple[Rule, str]:
         else None
     )
 
+    after_age = False
+
     def named(term: Rule) -> Rule:
-        nonlocal last
+        nonlocal last, after_age
         if not isinstance(term, Measure) or last is None:
             return term
+        is_age, after_age = after_age and term.bounds.unit == "years", term.name == "age"
         if (term.name == "age" and last.name != "age") or term.name in ("duration", f"{last.name} duration"):
             return term
         is_score = term.bounds.unit and term.bounds.unit.startswith("point")
-        name = term.name or ("score" if is_score else last.name)
+        name = term.name or ("score" if is_score else "age" if is_age else last.name)
         bounds = term.bounds
         if bounds.is_bare and name == last.name and len(last.bounds.ends) == 1:
             bounds = bounds.with_operator(last.bounds.ends[0][0])
@@ -801,3 +810,15 @@ def _is_for_others(statement: Statement) -> bool:
     cue = other_side_in(statement.words)
     is_opening = statement.words.startswith("otherwise") or statement.words.endswith("otherwise")
     return cue is not None and (cue[0] != "otherwise" or is_opening)
+
+
+def _needed_and_barred(table: layout.Table) -> list[layout.Block]:
+    """Two columns such as "Must be present" and "Must be absent", as the two lists of one sentence."""
+    titles = [clean(title) for title in table.rows[0]] if table.rows else []
+    if len(table.rows) < 2 or len(titles) != 2 or not _NEEDED.search(titles[0]) or _BARRED.search(titles[0]) or not _BARRED.search(titles[1]):
+        return []
+    needed, barred = (
+        layout.ItemList([layout.Item(cell) for cell in column if cell], table.text)
+        for column in zip(*table.rows[1:], strict=True)
+    )
+    return [needed, layout.Paragraph("and none of the following:"), barred]

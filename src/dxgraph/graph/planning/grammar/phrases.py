@@ -53,7 +53,7 @@ OPENING = any_of(
     r"meets?|fulfil+s?|satisfies|needs|scores?|complains? of)|"
     r"shows?|showing|meets?|meeting|fulfil+(?:s|ing)?|develops?|"
     r"presents? with|"
-    r"in which|carr(?:y|ies)|there (?:was|were)|"
+    r"in which|carr(?:y|ies)|there (?:was|were)|(?:is|are) there|(?:this|it) is \w+ed by|"
     r"complains? of|"
     r"presenting with|(?:presence|finding|combination|demonstration|coexistence)(?: of)|in addition|alternatively|"
     r"failing that|aims? for|finding|demonstrating|(?:first|second|third)(?:ly)?,|"
@@ -89,7 +89,7 @@ _LINK = any_of(
     r"to (?:come|get|go|return|climb|settle|recover|stay|remain)|"
     r"may|(?:down|up|come|recovered|returned|weaned|improved|settled|corrected|climbed|sunk) to|"
     r"comes? (?:out|in)|turns? out|works? out|stands?|runs?|running|persists?|settles?|slips?|sinks?|creeps?|"
-    r"calculated|went|rose|fell|stayed|remained|got|came|ran|stood|"
+    r"calculated|sustained|shrunk|went|rose|fell|stayed|remained|got|came|ran|stood|"
     r"estimated|in the range|number(?:s|ing)"
 )
 _CHANGE = re.compile(
@@ -116,7 +116,7 @@ CRITERIA_NOUNS = (
     r"categor(?:y|ies)|groups?|thresholds?|limits?|box(?:es)?|questions?|answers?|statements?|lines?|columns?|"
     r"entr(?:y|ies)|exclusions?|triggers?|situations?|circumstances|indications?|observations?|characteristics?|"
     r"kinds?|indices|predictors?|definitions|steps?|options?|compartments?|checks?|pillars?|cut-?offs?|readings?|"
-    r"legs?|arms?|points?"
+    r"legs?|arms?|points?|yeses|positives|ticks"
 )
 _CRITERIA_NOUN = any_of(rf"{CRITERIA_NOUNS}|major|minor")
 _POINTER = any_of(r"following|these|them|those|below|above|listed|table|list|tabulated|follows")
@@ -348,7 +348,7 @@ def _fact(tokens: Tokens, groups: Groups) -> Rule:
     if (denial := find(tokens, "not")) and tokens[denial - 1].kind in VERBS:
         return negate(_fact([*tokens[:denial], *tokens[denial + 1 :]], groups))
     ends_in_number = len(tokens) > 1 and tokens[-1].bounds and not is_time(tokens[-1])
-    if (ends_in_number and tokens[-2].word in ("as", "to", "is")) or re.search(r"\bthan -?\d", words_of(tokens)):
+    if (ends_in_number and tokens[-2].word in ("as", "to", "is")) or re.search(r"\bthan -?\d|\d.* or (?:less|more)\b", words_of(tokens)):
         raise Unexplained(f"“{text_of(tokens)}” is not understood as a comparison")
     if tokens and tokens[0].bounds and tokens[0].bounds.unit and not has(tokens[1:2], "word"):
         raise Unexplained(f"it is not said what “{tokens[0].text}” is a limit of")
@@ -392,7 +392,7 @@ def _measurement(tokens: Tokens, at: int, groups: Groups) -> Rule:
         rest = []  # "for the age at which it was taken" says which row of the table applies
     name = "" if is_duration(tokens, at) else _name(subject, tokens[:at], bounds)
     if is_duration(tokens, at):
-        lasting = trimmed(subject, None, any_of(rf"for|last\w*|persist\w*|continu\w*|sustained|{_LINK.pattern}"))
+        lasting = trimmed(subject, None, any_of(rf"for|done so|last\w*|persist\w*|continu\w*|sustained|{_LINK.pattern}"))
         name = f"{_name(lasting, [], bounds)} duration".strip()
     elif not name and (is_age(tokens[at]) or re.search(r"\b(?:older|younger)", tokens[at].word)):
         name = "age"
@@ -409,6 +409,8 @@ def _measurement(tokens: Tokens, at: int, groups: Groups) -> Rule:
         name, rest = text_of(trimmed(rest[:named], any_of("of|the|in|on|for"))), rest[named:]
         if not bounds.unit and words_of(rest[:1]) in ("per", "a") and (rate := unit_at(f" {text_of(rest)}", 0)[0]):
             bounds, rest = replace(bounds, unit=rate), rest[len(rate.split()) :]
+    elif not name and (gloss := _name_in_brackets(rest)):
+        name, rest = gloss, []
     elif subject and subject[-1].kind == "prep" and rest and rest[0].kind == "word":
         # "ST elevation in at least 2 leads" counts the leads.
         named = _name_after(rest, groups)
@@ -451,6 +453,7 @@ def _subject(tokens: Tokens, groups: Groups) -> tuple[list[Token], Rule | None, 
     kept: list[Token] = []
     group, unit = None, None
     is_noun = len(tokens) == 2 and tokens[0].kind == "word" and tokens[1].word == "of"  # "a slip of"
+    is_noun = is_noun or words_of(tokens) in ("slip", "stay", "drop", "rise", "fall", "dip")
     for token in tokens[:1] if is_noun else trimmed(tokens, None, _LINK):
         text = text_of(token.inner)
         if token.inner and (found := unit_of(token.text[1:-1])):
@@ -510,6 +513,12 @@ def _name(subject: Tokens, as_written: Tokens, bounds: Bounds) -> str:
         raise Unexplained(f"“{text_of(subject)}” is not understood")
     _check_name([token for token in subject if not is_time(token)])
     return text_of(subject)
+
+
+def _name_in_brackets(tokens: Tokens) -> str:
+    """The name that follows a limit in "measures more than 6 mm across (appendix diameter)"."""
+    inner = tokens[-1].inner if 0 < len(tokens) < 3 else ()
+    return text_of(inner) if 1 < len(inner) < 5 and all(token.kind == "word" for token in inner) else ""
 
 
 def _name_after(tokens: Tokens, groups: Groups) -> int:

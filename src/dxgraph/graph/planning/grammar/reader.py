@@ -18,7 +18,7 @@ from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.naming import Namer
 from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive
-from dxgraph.graph.planning.grammar.tokens import PUNCTUATION, Token, Unexplained, has, has_limit, text_of, tokenise
+from dxgraph.graph.planning.grammar.tokens import PUNCTUATION, Token, Unexplained, find, has, has_limit, text_of, tokenise
 from dxgraph.graph.planning.grammar.verdicts import Topic
 from dxgraph.graph.planning.grammar.wordings import Glossary
 from dxgraph.graph.planning.lexicon import Lexicon
@@ -233,11 +233,18 @@ class _SourceReader:
             for claim in self.note.claims
             if claim.sentence.citation in cited and claim.statement.subject
         ]
+        wordings += self.note.topic.abbreviations()
+        wordings += [
+            term.name
+            for claim in self.note.claims
+            if claim.sentence.citation in cited and definition.grades
+            for term in terms_of(claim.statement.rule or EVERYONE, Measure)
+        ]
         stated = " ".join(
             text_of(claim.statement.stated) for claim in self.note.claims if claim.sentence.citation in cited
         )
         is_sure = (name for name in used if self.glossary.is_explicit(name) and (name in stated or definition.grades))
-        is_title = any(map(self.note.topic.is_name, used))  # a title may name the finding, and not what is measured
+        is_title = any(map(self.note.topic.has_word, used))  # a title may name the finding, and not what is measured
         if is_title or not any(name for name in is_sure if not re.search(r"(?i)\bage$", name)):
             namer.may_also_be(wordings)
         reason = "This was read as no part of the definition."
@@ -257,6 +264,7 @@ class _SourceReader:
             next(names, "")
             or next((own for own in subjects if not self.note.topic.has_word(own)), "")
             or self.note.topic.quantity()
+            or next((text_of(s.tokens[:verb]) for s in self.note.sentences[:1] if (verb := find(s.tokens[:4], "verb"))), "")
         )
 
         def named(term: Rule) -> Rule:

@@ -46,6 +46,7 @@ _EXAMINATIONS = any_of(
 _PARENTHETICAL = any_of(
     r"in addition|also|at the same time|however|besides|\w+ly|in turn|too|failing that|then|as well"
 )
+_HEDGE = any_of(r"may|might|can|could|some|many|often|usually|sometimes|rarely")
 _WHEN = any_of(r"time|same|visit|sample|test(?:ing)?|examination|presentation|admission|review|imaging|scan|occasion")
 _SHOWN_BY = any_of(r"(?:must be|is|has to be) (?:proved|proven|shown|demonstrated|confirmed|established),? by")
 _SAMPLES = any_of(r"(?:sample|specimen|test|scan|film|view|image|reading|measurement|assay|eye|side)s?|blood|imaging")
@@ -85,7 +86,8 @@ def without_remarks(parser: CriteriaParser, tokens: Tokens) -> list[Token]:
         is_even = words_of(piece[:2]) == "even though"
         if (
             (is_even or token.word in ("although", "though", "including"))
-            and has_limit(piece)
+            and any(part.bounds and part.bounds.ends for part in piece if part.kind == "limit")
+            and not _HEDGE.search(words_of(piece))
             and (is_even or has_limit(kept) or token.word != "including")
         ):
             kept.append(Token("plus", "but"))
@@ -105,7 +107,7 @@ def without_remarks(parser: CriteriaParser, tokens: Tokens) -> list[Token]:
             end = _end_of_comment(tokens, at)
             if token.word == "including" and any(read_reference(kept[start:-1]) for start in range(len(kept))):
                 raise Unexplained("it is not clear whether what it includes is needed")
-            if has_limit(tokens[at:end]) and token.word not in ("even", "whatever", "which", "because", "although"):
+            if has_limit(tokens[at:end]) and token.word not in ("even", "whatever", "which", "because", "although", "though"):
                 raise Unexplained(f"“{text_of(tokens[at:end])}” is not understood")
             kept = kept[:-1] if follows_comma else kept
         elif (
@@ -229,6 +231,8 @@ def joined_qualifiers(tokens: Tokens, *, in_item: bool = False) -> list[Token]:
             is_known = all(_EXAMINATIONS.fullmatch(piece[-1].text) for piece in pieces[:count])
             # In "on a fasting or random sample", two adjectives share their noun.
             is_known = is_known or (count == 2 and _shares_noun(*pieces[:2]))
+            is_site = count == 2 and kept[at].word in ("at", "in") and [len(piece) for piece in pieces[:2]] == [2, 1]
+            is_known = is_known or (is_site and pieces[0][0].word == "the" and stop == len(kept))  # "at the hip or spine"
             ends_item = in_item and stop == len(kept) and all(piece[0].kind != "article" for piece in pieces[1:count])
             is_group = any(person_at(piece) is not None for piece in pieces[:count])
             if closes and is_short and (is_known or ends_item) and not is_group and has_limit(kept[:at]) <= is_known:

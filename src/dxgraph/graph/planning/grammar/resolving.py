@@ -140,6 +140,10 @@ class Resolver:
             and not reference.from_each
         ):
             return None  # it counts the lists, and not their items
+        if re.search(rf"\bof (?:two|three) (?:ways|routes)\b(?!.*…)", sentence.words) and all(
+            len(listing.entries) != reference.total for listing in others
+        ):
+            return None  # it counts the sentences that follow
         words = set(key_words(reference.name)) - {"list", "group", "column", "section", "part", "category"}
         looks_ahead = re.search(r"\b(?:following|below)\b", sentence.words)
         named = [x for x in others if words and words <= _words_of_title(x.lead)]
@@ -152,7 +156,7 @@ class Resolver:
         ]
         if not named and len(parents) == 1:
             return Listing(parents[0][1].text, parents[0][0].sentence, parents[0][1].children)
-        if not named and (merged := self._merged(others, reference, sentence)):
+        if len(named) != 1 and (merged := self._merged(named or others, reference, sentence)):
             return merged
         if words and not named and sum(bool(x.entries) for x in others) > 1 and not looks_ahead:
             return None
@@ -381,7 +385,7 @@ class Resolver:
 
     def _thresholds(self, measure: Measure, sentence: Sentence, depth: int) -> Rule:
         found: list[Rule] = []
-        points_back = re.search(r"\b(?:this|that) (?:value|figure|level|point|mark)\b", sentence.words)
+        points_back = re.search(r"\b(?:(?:this|that) (?:value|figure|level|point|mark|range)|anything \w+)\b", sentence.words)
         for listing in self.note.listings:
             is_numeric = all(has(tokenise(entry.text), "number", "limit") for entry in listing.entries)
             if listing.entries and is_numeric and not listing.sentence.is_aside and depth < 2:

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from functools import partial
 
-from dxgraph.core.rules import And, Not, Rule, map_criteria
+from dxgraph.core.rules import And, Fact, Not, Rule, map_criteria
 from dxgraph.graph.planning.grammar.clauses import ECHO
-from dxgraph.graph.planning.grammar.drafts import Measure, Reference
+from dxgraph.graph.planning.grammar.drafts import Measure, Reference, join
 from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.phrases import CRITERIA_NOUNS, unit_of
 from dxgraph.graph.planning.grammar.text import any_of
@@ -81,7 +81,8 @@ def _points_at(tokens: Tokens, *, in_entry: bool) -> list[int]:
         )
         if (unit and re.fullmatch("points?|pts?", unit)) or (not unit and (is_awarded or ends_entry or goes_on)):
             places.append(at)
-    return places
+    equated = [at for at in places if tokens[at - 1].text == "="]
+    return equated if len(equated) > 1 else places
 
 
 def _number(token: Token) -> Token | None:
@@ -95,7 +96,7 @@ def awards_points(tokens: Tokens, *, in_entry: bool = False) -> bool:
     places = _points_at(tokens, in_entry=in_entry)
     if not places or _TOTAL.search(words_of(tokens[max(0, places[0] - 4) : places[0]])):
         return False
-    is_awarded = any_of(rf"{_AWARDS}|each|for|per").search(words_of(tokens)) or tokens[places[0]].inner
+    is_awarded = any_of(rf"{_AWARDS}|each|apiece|for|per").search(words_of(tokens)) or tokens[places[0]].inner
     is_title = (
         places[0] == 0 and has(tokens[1:2], "colon") and not has(tokens, "verb") and not GRADE.search(words_of(tokens))
     )
@@ -163,7 +164,8 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
         ):
             stretch = stretch[comma + 1 :]  # "In this scheme, A scores 2"
         is_each = _EACH.search(f"{near} {words_of(stretch[:6])} {words_of(tokens[:2])}")
-        scored += [Scored(points, item) for item in _items(stretch, parser, bool(is_each), in_entry)]
+        if points or len(places) == 1:
+            scored += [Scored(points, item) for item in _items(stretch, parser, bool(is_each), in_entry)]
     if not leads and has(following[:1], "provided"):  # "A scores 1, but only without B"
         return [*scored[:-1], replace(scored[-1], rule=And((scored[-1].rule, parser.parse(following[1:]))))]
     if not leads and (echoed := after(following, ECHO)) is not None:  # ", as do B and C"
@@ -186,15 +188,17 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
 def _is_banded(tokens: Tokens, colon: int, places: list[int]) -> bool:
     """Whether a quantity's name is followed by its bands, each with its points."""
     is_name = all(token.kind in ("word", "brackets", "prep") for token in tokens[:colon])
-    return is_name and len(places) > 1 and colon < places[0] and has(tokens[colon + 1 :][:1], "limit", "number")
+    return is_name and len(places) > 1 and colon < places[0] and (has(tokens[colon + 1 :][:1], "limit", "number") or words_of(tokens[colon + 1 :][:1]) in ("yes", "no", "absent", "present"))
 
 
 def _for_quantity(label: Tokens, bands: list[Scored]) -> list[Scored]:
     """Give each band the label's name and unit. A bare number is a band of that value alone."""
     unit = next(filter(None, (unit_of(token.text[1:-1]) for token in label if token.inner)), None)
-    name = text_of([token for token in label if not (token.inner and unit_of(token.text[1:-1]))])
+    name = text_of([token for token in label if not (token.inner and (unit_of(token.text[1:-1]) or has_limit(token.inner)))])
 
     def named(term: Rule) -> Rule:
+        if isinstance(term, Reference):  # a bare "yes"
+            return Fact(name)
         if isinstance(term, Measure) and term.bounds.is_bare:
             term = replace(term, bounds=term.bounds.exactly())
         return _in_unit(unit, _named(name, term))
@@ -219,8 +223,8 @@ def _items(tokens: Tokens, parser: Parser, is_each: bool, in_entry: bool) -> lis
         if tokens[at - 1].kind in ("and", "comma") and tokens[at].word in ("score", "give", "add", "award")
     ]
     listed = trimmed(tokens[verbs[0] if verbs else 0 :], _AROUND_POINTS, _AROUND_POINTS)  # "Examine him and score…"
-    if len(listed) == 1 and listed[0].kind == "number" and listed[0].bounds:  # "1 point if 1"
-        return [Measure("", listed[0].bounds)]
+    if has(listed, "number", "limit") and all(token.kind in ("number", "limit", "or") for token in listed):  # "1 point if 2 or 3"
+        return [join("or", [Measure("", token.bounds) for token in listed if token.bounds])]
     if not listed:  # "Each scores one point"
         return [next((token.rule for token in tokens if token.rule), Reference(""))]
     if re.search(r"\b(?:apiece|points?)\b(?! tenderness)", words_of(listed)):

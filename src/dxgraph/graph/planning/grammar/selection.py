@@ -39,7 +39,7 @@ ALTERNATIVE = any_of(
     r"even|regardless|irrespective|whatever|still"
 )
 NECESSARY = re.compile(
-    r"\b(?:must|there should|in addition|additionally|(?:beyond|on top of) th(?:at|is)(?=,)|"
+    r"^(?:plus|together with)\b|\b(?:must|there should|in addition|additionally|beyond th(?:at|is)(?=,)|on top of th(?:at|is)|"
     r"only (?:if|when|in|be|once|after)|(?:also|further) (?:be )?(?:requir|need)\w+|"
     r"(?:neither|no) .* (?:may|can) be (?:present|found)|finally|completes|requires?|has to|have to|"
     r"(?<!no )(?<!may )needs? to|"
@@ -48,7 +48,7 @@ NECESSARY = re.compile(
 )
 ADDS = any_of(
     r"alongside this|be (?:accompanied|joined|backed|supported) by|in addition|additionally|must also|"
-    r"also (?:be )?(?:requir|need)\w+|as well(?! as)|^finally"
+    r"also (?:be )?(?:requir|need)\w+|as well(?! as)|^finally|^plus|^together with|^on top of th(?:is|at)"
 )
 _SUFFICES = any_of(r"(?:also )?(?:confirms|establishes|mandates|warrants|proves|clinches|is (?:\w+ )?diagnostic)")
 _MANDATORY = any_of(r"mandatory|essential|obligatory|required|entry|prerequisite|must")
@@ -91,6 +91,11 @@ def is_counted_by(note: Note, claim: Claim) -> bool:
     return any(_is_count(other) and other.sentence.place - claim.sentence.place in (0, 1) for other in note.claims)
 
 
+def adds_to_earlier(claim: Claim) -> bool:
+    """Say whether a claim's condition is one more: "…when there is also B", "…only if B is low too"."""
+    return bool(re.search(r"\b(?:also|too(?! \w)|as well(?! as)|in addition(?! to))\b", words_of(claim.statement.stated)))
+
+
 def _is_prose(claim: Claim) -> bool:
     """Whether what was taken for its findings is a scrap of a sentence."""
     return any(type(term) is Fact and is_prose(term.name) for term in criteria(claim.statement.rule or EVERYONE))
@@ -124,7 +129,7 @@ class Selection:
         for claim in able[1:]:
             words, verdict = claim.statement.words, claim.statement.verdict
             is_added = ADDS.search(words) and NECESSARY.search(words) and claim.statement.has_criteria
-            if (verdict.role == "reads" and SURELY_ALTERNATIVE.search(words)) or (
+            if (verdict.role == "reads" and not verdict.is_denied and SURELY_ALTERNATIVE.search(words)) or (
                 is_added and verdict.role in ("reads", "other")
             ):
                 claim.statement.verdict = Verdict("diagnoses")  # "B is an acceptable alternative"
@@ -184,7 +189,7 @@ class Selection:
             return False
         if getattr(statement.rule, "count", None) == "none" and not has(statement.stated, "rule"):
             return False
-        if _is_prose(claim) and not has_limit(statement.stated) and not has(statement.stated, "rule", "number"):
+        if _is_prose(claim) and not (has_limit(statement.stated) or any(terms_of(statement.rule or EVERYONE, Reference))):
             return False
         if re.match(r"think|consider|suspect|bear", statement.words) and not has_limit(statement.stated):
             return False
@@ -341,11 +346,13 @@ class Selection:
         is_further = re.search(r"\b(?:also|too|still|equally|likewise)\b", words_of(first.statement.said)) or re.match(
             r"even |.* qualifies earlier", words
         )
+        is_one_more = first.statement.form == "if" and adds_to_earlier(first)
+        is_one_more = is_one_more and any(claim.sentence.paragraph == first.sentence.paragraph for claim in earlier)
         if (
-            SURELY_ALTERNATIVE.search(words) or ADDS.search(words) or is_narrowed or is_further
+            SURELY_ALTERNATIVE.search(words) or ADDS.search(words) or is_narrowed or is_further or is_one_more
         ):  # so something before it is meant
-            is_added = ADDS.search(words)
-            earlier = [] if _is_count(first) else earlier
+            is_added = ADDS.search(words) or is_one_more
+            earlier = [] if _is_count(first) and not re.match("plus|together", words) else earlier
             likely = [
                 claim
                 for claim in earlier

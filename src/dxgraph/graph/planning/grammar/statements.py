@@ -10,10 +10,11 @@ from dxgraph.core.rules import And, Fact, Rule, map_criteria, subterms
 from dxgraph.graph.planning.grammar.clauses import Clauses, opening_of
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, Reference, join, with_operator
 from dxgraph.graph.planning.grammar.expressions import Parser
+from dxgraph.graph.planning.grammar.findings import is_prose
 from dxgraph.graph.planning.grammar.frames import CUT_OFF, Form, Frame, Framer, criteria_at
 from dxgraph.graph.planning.grammar.groups import PERSON, is_time, person_at
 from dxgraph.graph.planning.grammar.phrases import OPENING, RANGE_FOR, read_count
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.text import any_of, key_words
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -47,10 +48,11 @@ _THE_METHOD = any_of(r"assay|analyser|laboratory|method|kit|machine|device")
 _STATISTIC = any_of(r"sensitivity|specificity|risk|mortality|accuracy|probability|likelihood|predictive")
 _PARTS = re.compile(r"(?:(?:criteri\w+|parts?|both|either|plus|and|or|with|[A-E1-5]|I{1,3}|IV),? ?){3,}")
 _THAT_HAS = re.compile(r"(?:that|which) (?:has|meets|satisfies|fulfil+s|shows)")
+_CONCLUDES = re.compile(r"(?:justif|warrant|merit|count|qualif|confirm|establish)\w*\b|is (?:enough|sufficient|diagnostic)")
 _BEGINS_AT = re.compile(r"\b(?:(?:begins|starts) at|from)$")
 _FOR_THE_DIAGNOSIS = re.compile(r"to \w|for (?:an?|the) (?:\w+ )?(?:diagnosis|label|definition)")
 _NO_SUBJECT = any_of(
-    r"very|it|this|that|they|there|we|our|values?|readings?|results?|range|upper|lower|reference|corresponding|"
+    r"very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|our|values?|readings?|results?|range|upper|lower|reference|corresponding|"
     r"severity|"
     r"disease|graded?|cut-? ?offs?|thresholds?|limits?|figure|diagnosis|definition|criteri\w+|test|screen"
 )
@@ -129,6 +131,7 @@ class StatementReader:
         try:
             self._take_group(statement)
             _take_bearer(statement)
+            self._take_subject(statement)
             statement.rule = _completed(statement, self._criteria(statement))
         except Unexplained as error:
             statement.problem = str(error)
@@ -143,6 +146,7 @@ class StatementReader:
             PARTICIPLE.fullmatch(token.word) or token.word == "it" for token in statement.said
         ) and not is_command(statement.said[:1] if statement.group is None else [])
         hint = _subject(statement)
+        hint = "" if is_prose(hint) else hint
         is_class = statement.form == "label" and self.topic.has_word(hint)
         statement.subject = statement.subject if is_class else hint or statement.subject
         if not statement.subject and statement.setting and openings[-1][0].word == "for" and CUT_OFF.search(words):
@@ -218,6 +222,16 @@ class StatementReader:
         elif opening[0].kind == "prep":
             statement.setting = text_of(strip(opening[1:], "article"))
 
+    def _take_subject(self, statement: Statement) -> None:
+        """In "New headache justifies referral only when A", the subject is a criterion too."""
+        verb = find(statement.said, *VERBS)
+        if statement.form != "if" or not verb or not _CONCLUDES.match(words_of(statement.said[verb:])):
+            return
+        subject = statement.said[:verb]
+        if not self.framer.is_empty(subject) and has_limit(statement.stated) and not _is_measured(subject, statement.stated):
+            statement.stated = [*subject, Token("provided", "provided"), *statement.stated]
+            statement.said, statement.form = statement.said[verb:], "concludes"
+
     def _take_group(self, statement: Statement) -> None:
         """Move to the statement's group the patient whom the verdict describes: "A man over 50 has X if…"."""
         said = statement.said
@@ -247,12 +261,19 @@ class StatementReader:
             raise Unexplained(f"the limit in “{text_of(said)}” is not understood")
 
 
+def _is_measured(subject: Tokens, stated: Tokens) -> bool:
+    """Whether the criteria give the subject's own limit: "A rise counts when it exceeds 5"."""
+    pronouns = {"it", "its", "they", "their"}
+    words = set(key_words(text_of(stated[: find(stated, "limit")])))
+    return not words or bool(words & {*pronouns, *key_words(text_of(subject))}) or len(subject) == 2 and subject[0].kind == "article"
+
+
 def _take_bearer(statement: Statement) -> None:
     """In "a tumour whose diameter is…", the tumour is what is being judged, and no finding."""
     stated = statement.stated
     if (
         len(stated) > 2
-        and re.fullmatch(r"[a-z]+[^su]s", stated[0].text)
+        and re.fullmatch(r"[a-z]+[^sui]s", stated[0].word)
         and stated[1].kind == "with"
         and person_at(stated) is None
     ):

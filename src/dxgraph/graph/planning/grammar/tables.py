@@ -231,7 +231,7 @@ def _read_by_column(rows: list[list[str]], quotes: list[str], groups: Groups) ->
 
 
 def _with_operator(title: str, cell: str) -> str:
-    operator = _OPERATOR_AT_END.search(re.sub(r" ?\(.*", "", title))
+    operator = _OPERATOR_AT_END.search(re.sub(r" ?\([^()]*\)", "", title))
     return f"{operator[0]} {cell}" if operator and not _is_limit(cell) else cell
 
 
@@ -318,6 +318,8 @@ class _Columns:
         if re.match(r"(?i)age\b", title) and _is_limit(cell) and not re.match(r"(?i)age", cell):
             unit = re.search(r"\((hours|days|weeks|months)\)", title)
             return "age " + (re.sub(r"(\d)(?!.*\d)(?! ?[hdwmy])", rf"\1 {unit[1]}", cell) if unit else cell)
+        if re.match(r"(?i)aged?\b", cell) and self.groups.read_text(cell) is not None:
+            return cell
         is_bare = all(has(tokenise(value)[:1], "number") for value in self.cells[-1]) or _is_scale(self.cells[at])
         is_bare = is_bare and sum(self._most(other, _is_value) for other in range(len(self.header))) > 1
         if at == 0 and is_bare and _is_value(cell) and title and self.points is None and self.grade is None:
@@ -394,6 +396,8 @@ class _Columns:
                 is_titled = (
                     self.by_group[:1] == [0] and not _WHOM.search(self.header[0]) and self.groups.read_text(row[0])
                 )
+                is_titled = is_titled and _NAMES_NOTHING.sub("", re.sub(r"\(.*", "", self.header[0])).strip()
+                unit = unit or next(filter(unit_of, re.findall(r"\((.+)\)", self.header[0])), None)
                 own = name or (self.header[0] if is_titled else "")
                 own = f"{own} ({unit})" if unit and own else own
             else:

@@ -22,6 +22,7 @@ _KINDS = {
     r"no matter|however \w+|"
     r"even|because|although|though|so that|such as|for example|for instance|e\.g\.|including|rather than|"
     r"(?:each|all|any|both|either|none) of which|instead of|independent(?:ly)? of|"
+    r"(?<=, )who(?= (?!ha[sv]|is|are|also|must|show|present|report|meet)[a-z]+ [^\d]*$)|"
     r"(?<=, )(?:which(?! (?:may|"
     r"can) be(?! \w+ed)| is defined| means| covers| comprises?)|since|so(?! long)|"
     r"as(?! well| long| soon| (?:shown|evidenced|indicated|demonstrated|manifested|judged) by)|in which case|"
@@ -56,7 +57,7 @@ _KINDS = {
     "not": r"not yet|not|no longer|no|lacks?(?! of)|never|cannot|\w+n't",
     "with": r"with|who|whose|in whom|(?<!, )in which|having",
     "modal": r"must|should|shall|may|might|can|could|will|would|(?:needs?|has|have) to",
-    "verb": r"is|are|was|were|be|been|has|have|had|does|do|rules? (?:it |this |the \w+ )?out",
+    "verb": r"is|are|was|were|be|been|has|have|had|does|do|rules? (?:it |this |the \w+ )?out|(?<=[se] )left out",
     "prep": r"according to|in|on|at|for|of|by|from|to|as|during|after|before|despite|within|over|under|per|"
     r"between|across|through(?:out)?|upon|among|using|since|into|until|against|towards?|around|along|near|via",
     "article": r"an?|the",

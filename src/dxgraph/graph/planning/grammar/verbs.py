@@ -37,7 +37,7 @@ _ALSO_NOUNS = frozenset(
 )
 _IRREGULAR = (
     r"made|met|given|taken|seen|shown|found|held|kept|known|said|set|sent|put|done|drawn|felt|read|risen|fallen|gone|"
-    r"begun|written|borne|proven|lost|told|thought|withheld|led|grown|chosen|undergone|become|come|left|heard|run"
+    r"begun|shrunk|sunk|written|borne|proven|lost|told|thought|withheld|led|grown|chosen|undergone|become|come|left|heard|run"
 )
 PARTICIPLE = re.compile(rf"[a-z-]+[^e]ed|{_IRREGULAR}")
 ADVERB = re.compile(
@@ -115,9 +115,10 @@ def _is_verb(kinds: list[str], texts: list[str], at: int) -> bool:
         return False
     has_object = _OBJECT.fullmatch(following) and not _A_PERIOD.match("".join(texts[at + 2 : at + 3]))
     if _base(word) in _ONLY_VERBS:
+        has_plural_subject = _is_plural(texts[0]) and kinds[1:2] in (["with"], ["prep"]) and "verb" not in kinds[:at]
         is_noun = word in ("mean", "place", "places", "means") and (next_kind == "word" or following == "of")
         is_noun = (is_noun and (word != "means" or following == "of")) or (
-            word == _base(word) and kind == "word" and not (_is_plural(previous) or has_object or "and" in kinds[:at])
+            word == _base(word) and kind == "word" and not (_is_plural(previous) or has_object or "and" in kinds[:at] or has_plural_subject)
         )
         return not is_noun and next_kind != "verb"
     if word.endswith(("ing", "ed")) or word in ("times", "minus", "versus", "half", "twice", "outside", "behind"):

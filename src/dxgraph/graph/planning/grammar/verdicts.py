@@ -58,7 +58,7 @@ _DIAGNOSIS = any_of(
     r"disorder|label|term|name|"
     r"disease|pattern|rule|threshold|limit|cut-?off|triad)|qualif(?:y|ies)|eligible|positive|confirm(?:s|ed)|met|"
     r"(?:excludes?|rules?|invalidates?|precludes?|negates?) (?:it|this)|must be absent|(?:is|are) (?:excluded|"
-    r"ineligible|exempt)|exclusions?|^exclude$|contraindicat\w+|fulfilled|satisfied|this (?:pattern|condition|"
+    r"ineligible|exempt|left out|not included)|exclusions?|^exclude$|contraindicat\w+|fulfilled|satisfied|this (?:pattern|condition|"
     r"finding|state)|(?:first|second|third|other|another) (?:route|way|is)|^counts|(?:not |also )counts?|counts(?= as|"
     r" towards)"
 )
@@ -79,7 +79,7 @@ ACTION = any_of(
 )
 _ABSENT = any_of(
     r"not|no(?! (?:further|other|more|need))|never|cannot|\w+n't|exclude[sd]?|rule[sd]? (?:\w+ ){0,2}out|unlikely|"
-    r"negates?|lapses?|rejects?|"
+    r"negates?|left out|lapses?|rejects?|"
     r"absent|ineligible|exempt|withh[eo]ld|against|invalidates?|precludes?|disqualif\w+|exclusions?|set aside|"
     r"contraindicat\w+|incompatible|inconsistent|invalid|void|rejected|abandoned|discarded|overturn\w+|cancel\w*|"
     r"(?:de)?bar(?:s|red)|unsuitable"
@@ -117,7 +117,8 @@ _NOT_ENOUGH = re.compile(
     r"excludes?|rule (?:\w+ ){0,2}out|obligatory|compulsory|mandatory|essential|indispensable|"
     r"part of|bears?|bearing|play)\b|^no .* (?:is|are) (?:needed|required|necessary)|\binsufficient\b|"
     r"\bno (?:\w+ )?(?:part|bearing|role|"
-    r"value|place|weight|relevance)\b|\bnot (?:one of|among|a criterion|proof|used for|relevant)|"
+    r"value|place|weight|relevance)\b|\b(?:only|merely|just) (?:an? (?:hint|clue|pointer|guide)|suggest\w*)\b|"
+    r"\bnot (?:one of|among|a criterion|proof|used for|relevant)|"
     r"\b(?:alone|on (?:its|their) own|by (?:itself|themselves)|in isolation|isolated)\b.*\b(?:not|never|cannot)\b|"
     r"\b(?:not|never|cannot|neither)\b.*\b(?:alone|on (?:its|their) own|(?:by|in) (?:itself|themselves)|in isolation)\b"
 )
@@ -159,9 +160,16 @@ class Topic:
         return any(all(any(same_stem(own, word) for word in words) for own in part) for part in self._own_parts)
 
     def quantity(self) -> str:
-        """Return what a title such as "Carotid stenosis: grades" says is graded, or nothing."""
-        words = _GRADED_TITLE.sub("", re.split(r"[:(]", self.names[-1])[0]) if self.is_graded else ""
+        """Return what a title such as "Carotid stenosis: grades" or "Low HDL" says is measured, or nothing."""
+        title = re.split(r"[:(]", self.names[-1])[0]
+        raised = re.fullmatch(r"(?i)(?:low|high|raised|elevated|reduced|prolonged) (.+?)(?: (?:in|on|for|after) .*)?", title)
+        words = _GRADED_TITLE.sub("", title) if self.is_graded else raised[1] if raised else ""
         return re.sub(r"(?i)^\s*of ", "", words).strip()
+
+    def abbreviations(self) -> list[str]:
+        """Return the short forms of what the title says is measured: ESR for "Raised erythrocyte sedimentation rate"."""
+        words = self.quantity().split()
+        return ["".join(word[0] for word in words).upper()] if len(words) > 2 else []
 
     def is_name(self, text: str) -> bool:
         """Say whether the text is one of the condition's names and no more."""
@@ -212,7 +220,8 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
     main = words_of(head[: find(head, "comma")])  # a "no" after its comma does not turn a verdict round
     is_whole = has(head[:1], *VERBS) and (topic.share(main) >= 0.5 or _DIAGNOSIS.search(main))
     share, reading = topic.share(text), reading_of(plain)
-    grades = [grade for grade in GRADE.findall(text) if not topic.has_word(grade) or topic.is_graded]
+    grades = [grade for grade in GRADE.findall(text) if not topic.has_word(grade.split("ly ")[0]) or topic.is_graded]
+    grades = [grade for grade in grades if topic.is_graded or not re.search(rf"(?i)^(?=low |high ){grade} (?!risk|prob)[a-z]+ [a-z]", text)]
     grades = [
         grade
         for grade in grades
@@ -221,6 +230,8 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
     grades = [] if re.search(rf"{_DEGREE} or {_DEGREE}", plain) else grades  # it names no one class
     is_denied = any(not topic.has_word(word) for word in _ABSENT.findall(main if is_whole else plain))
     role: Role
+    if topic.has_word("deficiency") and re.search(r"\b(?:sufficient|replete)\b(?! on| by| for the| to)", plain):
+        reading = "normal"
     if reading == "normal" and not any(map(topic.has_word, _READINGS["normal"].findall(plain))):
         is_denied, role = not is_denied, "reads"
     elif share >= 0.5 or (share and (_DIAGNOSIS.search(plain) or reading)) or _names_by_head(plain, topic):
@@ -268,4 +279,5 @@ def _names_another(text: str) -> bool:
         r"confirmed)",
         text,
     )
-    return bool(subject or re.search(r"\b(?:diagnos(?:is|tic) of|diagnoses?|confirms) (?!the|it\b|this)\w", text))
+    is_called = re.match(r"the (?:term|name|label) is (?!\w+ed\b|not|given|kept|for|only)\w+$", text)
+    return bool(subject or is_called or re.search(r"\b(?:diagnos(?:is|tic) of|diagnoses?|confirms) (?!the|it\b|this)\w", text))

@@ -34,7 +34,7 @@ _POLARITY = any_of(
     r"rise|fall|drop|increase|decrease|change|reduction|decline|difference|family"
 )
 _LIGHT_OPENING = re.compile(
-    r"(?:(?:an? )?(?:\w+ )?(?<!family )(?:history|evidence|signs?|use|diagnosis|presence|episode|finding|features) of|"
+    r"(?:(?:an? )?(?:\w+ )?(?<!family )(?:history|evidence|signs?|use|diagnosis|presence|episode|finding|features|degree|form) of|"
     r"(?:\w+ )?exposure to|need for|requirement for|treatment with|treated with|receiving|taking|using|on|having|being)"
     r" (?:an? |the )?",
     re.IGNORECASE,
@@ -58,7 +58,7 @@ _TRAILING = re.compile(
 _CLOSING_VERB = any_of(
     r"appears?|emerges?|sets? in|persists?|supervenes?|recurs?|arises?|follows?|ensues?|positive|[a-z]{4,}ed"
 )
-_LEADS_ON = any_of(r"[a-z]{3,}(?:ed|ing)|is|are|be|been|suffers?|complains?|presents?")
+_LEADS_ON = any_of(r"[a-z]{3,}(?:ed|ing)|taken|drawn|is|are|be|been|suffers?|complains?|presents?")
 _AMOUNT = any_of(r"concentration|level|result")
 _POSSESSIVE = ("its", "their", "his", "her", "each", "patient's")
 _OTHER_FORMS = {"pregnant": ("pregnancy",), "smokers": ("smoker", "smoking"), "smoker": ("smoking",)}
@@ -84,6 +84,8 @@ class Glossary:
         """Return the quantity that a sentence brings up, for a later "values above 5" to refer to."""
         named = [pair[1] for at, token in enumerate(tokens) if (pair := _abbreviation(tokens[:at], token))]
         likely = [(3, name) for name in [*named, *self.mentions(tokens)]]
+        if len(tokens) > 2 and tokens[0].word == "the" and tokens[1].text.isupper() and tokens[2].kind == "verb":
+            likely.append((1, tokens[1].text))  # "The ESR climbs with age"
         for run in (
             _runs(tokens)
             if not any(token.bounds and token.bounds.ends for token in tokens if token.kind == "limit")
@@ -128,6 +130,7 @@ class Glossary:
         ends = ((run, end) for run in _runs(tokens) for end in range(2, len(run) + 1))
         names = (run[:end][-4:] for run, end in ends if _HEAD_NOUNS.fullmatch(run[end - 1].text))
         found = [text_of(name[start:]) for name in names for start in range(len(name) - 1)]
+        found += re.findall(r"\bage at \w+", text_of(tokens))
         found += re.findall(r"\bcompleted (?:weeks|days) of (\w+)", text_of(tokens))
         found += [
             text_of(run[start:-1]) for run in _runs(tokens) if run[-1].word == "assay" for start in range(len(run) - 1)
