@@ -120,7 +120,11 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
                 or (starts_name and (PERSON.fullmatch(tokens[at - 1].text) or tokens[at - 1].word == "else"))
             ):
                 return at
-            if token.kind in VERBS and "to" not in (tokens[0].word, tokens[at - 1].word) and not has(tokens[:at], "with"):
+            if (
+                token.kind in VERBS
+                and "to" not in (tokens[0].word, tokens[at - 1].word)
+                and not has(tokens[:at], "with")
+            ):
                 starts = (start for start in range(2, at) if tokens[start].kind == "article")
                 return next((start for start in starts if tokens[start - 1].kind != "prep"), 0)
     return 0
@@ -196,7 +200,13 @@ class Clauses:
         if has(series, "comma") and not has(series, "and", "or") and not is_semicolon and not has(rest, *VERBS):
             return False  # it closes the series "unless A, B, or C"
         colon = find(left, "colon")
-        if colon and not is_semicolon and has(left[:colon], "number") and not has(left[colon:], "and", "or") and has_limit(rest):
+        if (
+            colon
+            and not is_semicolon
+            and has(left[:colon], "number")
+            and not has(left[colon:], "and", "or")
+            and has_limit(rest)
+        ):
             return False  # it goes on with the list that was announced
         if is_semicolon and rest[0].word == "by" and "by" in words_of(left).split():
             return False  # "by A; by B; or by C"

@@ -6,6 +6,7 @@ from functools import reduce
 
 from dxgraph.core.evidence import Citation
 from dxgraph.core.rules import And, AtLeast, Fact, Not, Or, Rule, criteria, map_criteria, subterms
+from dxgraph.graph.planning.grammar.comparisons import are_bands
 from dxgraph.graph.planning.grammar.complements import other_side_in
 from dxgraph.graph.planning.grammar.counts import connective_in, count_in
 from dxgraph.graph.planning.grammar.drafts import (
@@ -29,9 +30,15 @@ from dxgraph.graph.planning.grammar.leftovers import check_leftovers, check_no_c
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive, is_plausible
 from dxgraph.graph.planning.grammar.resolving import Resolver
-from dxgraph.graph.planning.grammar.selection import ALTERNATIVE, NECESSARY, SURELY_ALTERNATIVE, Selection, adds_to_earlier, is_total
+from dxgraph.graph.planning.grammar.selection import (
+    ALTERNATIVE,
+    NECESSARY,
+    SURELY_ALTERNATIVE,
+    Selection,
+    adds_to_earlier,
+    is_total,
+)
 from dxgraph.graph.planning.grammar.subgroups import limits_for_groups
-from dxgraph.graph.planning.grammar.comparisons import are_bands
 from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
 from dxgraph.graph.planning.grammar.tokens import CONNECTIVES, Unexplained, after, has, has_limit, is_command, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
@@ -224,7 +231,9 @@ class _Assembly:
         is_scale = are_bands([getattr(grade.rule, "bounds", None) for grade in grades])
         if is_scale:
             names.sort(key=lambda name: not name or self.topic.has_word(name))
-        if len(names) == len(grades) and (is_scale or all(self.note.glossary.is_same(name, names[0]) for name in names)):
+        if len(names) == len(grades) and (
+            is_scale or all(self.note.glossary.is_same(name, names[0]) for name in names)
+        ):
             for grade in grades:
                 grade.rule = replace(grade.rule, name=names[0]) if isinstance(grade.rule, Measure) else grade.rule
         return grades
@@ -298,18 +307,26 @@ class _Assembly:
         if len(measures) != 1 or len(measures[0].bounds.ends) != 1 or measures[0].bounds.is_bare or self.note.listings:
             return None
         measure = measures[0]
-        known = [*key_words(measure.name), *key_words(words_of(first.statement.said)), *key_words(" ".join(self.topic.names))]
+        known = [
+            *key_words(measure.name),
+            *key_words(words_of(first.statement.said)),
+            *key_words(" ".join(self.topic.names)),
+        ]
         limits = {
             sentence: limits_for_groups(sentence.tokens, measure, self.note.parser.groups, known)
             for sentence in self.note.sentences
             if not sentence.is_aside and 0 <= sentence.place - first.sentence.place < 4
         }
         limits = {sentence: rules for sentence, rules in limits.items() if rules}
-        others = [claim for claim in self.claims if claim.sentence in limits and has(claim.statement.stated, "limit", "number")]
-        is_read = all(claim in claims and claim.statement.rule and has(claim.statement.stated, "limit") for claim in others)
-        if is_read or any(
-            claim is not first and claim.sentence not in limits for claim in claims
-        ):
+        others = [
+            claim
+            for claim in self.claims
+            if claim.sentence in limits and has(claim.statement.stated, "limit", "number")
+        ]
+        is_read = all(
+            claim in claims and claim.statement.rule and has(claim.statement.stated, "limit") for claim in others
+        )
+        if is_read or any(claim is not first and claim.sentence not in limits for claim in claims):
             return None
         if self._is_the_opposite(first):
             return None
@@ -376,7 +393,11 @@ class _Assembly:
         """Apply "Both must be met" to the other statements, or check it against the only one."""
         reference = claim.statement.rule
         assert isinstance(reference, Reference)
-        if claim.statement.group and claim.statement.group != EVERYONE and not any(terms_of(claim.statement.group, Assumed)):
+        if (
+            claim.statement.group
+            and claim.statement.group != EVERYONE
+            and not any(terms_of(claim.statement.group, Assumed))
+        ):
             raise Refusal("it counts the criteria differently for some patients", claim.sentence)
         if reference.count is None or (_ROUTES.search(claim.statement.words) and reference.count != "all"):
             return None
@@ -723,7 +744,11 @@ def _with_causes_named(rule: Rule | None) -> Rule | None:
 
 def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
     """No note demands two limits on one side of one value, so a rule that does so was misread."""
-    if isinstance(rule, Not) and isinstance(rule.term, AtLeast) and not re.search(r"most|fewer|less|no more", sentence.words):
+    if (
+        isinstance(rule, Not)
+        and isinstance(rule.term, AtLeast)
+        and not re.search(r"most|fewer|less|no more", sentence.words)
+    ):
         raise Refusal("it is not clear what is denied", sentence)
     terms = [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if type(rule) is And else []
     sides = [

@@ -383,9 +383,15 @@ def _lone_limit(tokens: Tokens, label: Tokens) -> Measure | None:
 
 def _with_parallels_divided(tokens: list[Token]) -> list[Token]:
     """In "A, with B and C, or with D", the repeated word opens each item of a list."""
-    starts = [at for at in range(2, len(tokens)) if tokens[at].word == "with" and tokens[at - 1].kind in ("comma", "or")]
+    starts = [
+        at for at in range(2, len(tokens)) if tokens[at].word == "with" and tokens[at - 1].kind in ("comma", "or")
+    ]
     is_closed = starts and has(tokens[starts[-1] - 1 :][:1], "or") and tokens[starts[-1] - 2].kind == "comma"
-    if not is_closed or sum(token.word == "with" for token in tokens) > len(starts) or has(tokens, "semicolon", "colon"):
+    if (
+        not is_closed
+        or sum(token.word == "with" for token in tokens) > len(starts)
+        or has(tokens, "semicolon", "colon")
+    ):
         return tokens
     breaks = {at - 1 - (tokens[at - 1].kind == "or") for at in starts}
     return [Token("semicolon", ";") if at in breaks else token for at, token in enumerate(tokens) if at not in starts]
@@ -394,7 +400,11 @@ def _with_parallels_divided(tokens: list[Token]) -> list[Token]:
 def _without_appositions(run: list[list[Part]]) -> list[list[Part]]:
     """Commas with no "and" or "or" to close them make no list. Bare words after a lone limit say how it is measured."""
     first, *others = (tokens_of(piece) for piece in run)
-    is_remark = (all(token.kind in ("word", "prep", "article") for token in other) and (has(other, "prep") or len(other) == 1 and other[0].word.endswith(("ive", "ly", "ed"))) for other in others)
+    is_remark = (
+        all(token.kind in ("word", "prep", "article") for token in other)
+        and (has(other, "prep") or (len(other) == 1 and other[0].word.endswith(("ive", "ly", "ed"))))
+        for other in others
+    )
     return run[:1] if len(others) == 1 and has_limit(first[-2:]) and all(is_remark) else run
 
 

@@ -38,4 +38,9 @@ def is_prose(name: str) -> bool:
         return not has(tokens, "verb")
     if _STAFF.fullmatch(tokens[-1].text):
         return True
-    return bool(re.search(r"\b(?:ha(?:s|ve)|needs?) to\b", name)) or has(tokens, "modal") or has(tokens[-1:], "prep", "article") or bool(_PRONOUN.search(name))
+    return (
+        bool(re.search(r"\b(?:ha(?:s|ve)|needs?) to\b", name))
+        or has(tokens, "modal")
+        or has(tokens[-1:], "prep", "article")
+        or bool(_PRONOUN.search(name))
+    )

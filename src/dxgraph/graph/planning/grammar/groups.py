@@ -130,7 +130,9 @@ class Groups:
             return None if others is None else join("and", [Measure("age", rest[0].bounds), others])
         first = tokens[0]
         is_defined = len(tokens) == 1 and has_limit(first.inner)
-        if first.kind not in ("with", "without", "prep", "not") and not (is_defined or first.word.endswith(("ing", "ed"))):
+        if first.kind not in ("with", "without", "prep", "not") and not (
+            is_defined or first.word.endswith(("ing", "ed"))
+        ):
             return None
         try:
             if is_defined:

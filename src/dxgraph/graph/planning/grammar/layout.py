@@ -157,4 +157,9 @@ def _table(lines: list[str]) -> Table:
     rows = [re.split(r"(?<!\\)\||\t+", line.removeprefix("|").removesuffix("|")) for line in kept]
     width = max(map(len, rows), default=0)
     cells = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in rows]
-    return Table(cells, kept, [bool(_TABLE_RULE.fullmatch(line)) for line in lines[:2]] == [False, True], "\n".join(lines).strip())
+    return Table(
+        cells,
+        kept,
+        [bool(_TABLE_RULE.fullmatch(line)) for line in lines[:2]] == [False, True],
+        "\n".join(lines).strip(),
+    )

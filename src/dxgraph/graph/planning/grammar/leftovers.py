@@ -58,7 +58,9 @@ _FURTHERMORE = re.compile(r"(?:in addition|additionally|furthermore|on top of (?
 _IS_ENOUGH_ALONE = any_of(r"in (?:its|their) own right|(?:any|each|either) of which")
 _UNCLEAR = "it is not clear how this bears on the diagnosis"
 _COUNTS = re.compile(r"\b(?:any|at least) (?:two|three|four|five|\d) of (?:the|these)\b")
-_SOME_OF = re.compile(r"\b(two|three|four|five) of (?:the |these )?(three|four|five|six|seven|eight)\b(?! (?:\w+ )?(?:samples|readings|days|occasions|measurements))")
+_SOME_OF = re.compile(
+    r"\b(two|three|four|five) of (?:the |these )?(three|four|five|six|seven|eight)\b(?! (?:\w+ )?(?:samples|readings|days|occasions|measurements))"
+)
 _LINKS = any_of(r"must|required|only if|only when|counted|qualif\w+")
 _REFERS_BACK = any_of(r"do(?:ing)? so|(?:the|this|that) (?:diagnosis|label|term)|elsewhere")
 _WORK_UP = any_of(r"(?:be|is|are) (?:offered|tested|checked|measured|screened|requested|done|performed|given|started)")
@@ -102,7 +104,9 @@ def _check_count(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
     has_score = any((term.bounds.unit or "point").startswith("point") for term in terms_of(rule, Measure))
     for sentence in note.sentences:
         share = _SOME_OF.search(sentence.words)
-        is_scored = (sentence in used or not (has_score or sentence.is_aside)) and re.search(r"\b(?:one|1) point\b", sentence.words)
+        is_scored = (sentence in used or not (has_score or sentence.is_aside)) and re.search(
+            r"\b(?:one|1) point\b", sentence.words
+        )
         if is_scored or (share and sentence in used and share[1] != share[2]):
             raise Refusal("it is not clear which criteria it counts", sentence)
     if not lists:
@@ -143,8 +147,14 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
     if statement.rule is None and claim.sentence in used and not is_command(statement.said):
         return statement.problem or _UNCLEAR
     is_aside = verdict.is_aside or (note.topic.is_aside(words.partition(": ")[0]) and not verdict.share)
-    is_listed = statement.form == "concludes" and any(type(term) is Fact for term in subterms(statement.rule or EVERYONE))
-    if is_listed and _REFERS_BACK.search(words_of(statement.said)) and not (says_not_enough(words) or _DESCRIBES.search(words)):
+    is_listed = statement.form == "concludes" and any(
+        type(term) is Fact for term in subterms(statement.rule or EVERYONE)
+    )
+    if (
+        is_listed
+        and _REFERS_BACK.search(words_of(statement.said))
+        and not (says_not_enough(words) or _DESCRIBES.search(words))
+    ):
         return _UNCLEAR
     if is_aside or verdict.is_denied or verdict.grade or _DESCRIBES.search(words):
         return ""

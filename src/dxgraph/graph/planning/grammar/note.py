@@ -815,7 +815,13 @@ def _is_for_others(statement: Statement) -> bool:
 def _needed_and_barred(table: layout.Table) -> list[layout.Block]:
     """Two columns such as "Must be present" and "Must be absent", as the two lists of one sentence."""
     titles = [clean(title) for title in table.rows[0]] if table.rows else []
-    if len(table.rows) < 2 or len(titles) != 2 or not _NEEDED.search(titles[0]) or _BARRED.search(titles[0]) or not _BARRED.search(titles[1]):
+    if (
+        len(table.rows) < 2
+        or len(titles) != 2
+        or not _NEEDED.search(titles[0])
+        or _BARRED.search(titles[0])
+        or not _BARRED.search(titles[1])
+    ):
         return []
     needed, barred = (
         layout.ItemList([layout.Item(cell) for cell in column if cell], table.text)

@@ -348,7 +348,9 @@ def _fact(tokens: Tokens, groups: Groups) -> Rule:
     if (denial := find(tokens, "not")) and tokens[denial - 1].kind in VERBS:
         return negate(_fact([*tokens[:denial], *tokens[denial + 1 :]], groups))
     ends_in_number = len(tokens) > 1 and tokens[-1].bounds and not is_time(tokens[-1])
-    if (ends_in_number and tokens[-2].word in ("as", "to", "is")) or re.search(r"\bthan -?\d|\d.* or (?:less|more)\b", words_of(tokens)):
+    if (ends_in_number and tokens[-2].word in ("as", "to", "is")) or re.search(
+        r"\bthan -?\d|\d.* or (?:less|more)\b", words_of(tokens)
+    ):
         raise Unexplained(f"“{text_of(tokens)}” is not understood as a comparison")
     if tokens and tokens[0].bounds and tokens[0].bounds.unit and not has(tokens[1:2], "word"):
         raise Unexplained(f"it is not said what “{tokens[0].text}” is a limit of")
@@ -392,7 +394,9 @@ def _measurement(tokens: Tokens, at: int, groups: Groups) -> Rule:
         rest = []  # "for the age at which it was taken" says which row of the table applies
     name = "" if is_duration(tokens, at) else _name(subject, tokens[:at], bounds)
     if is_duration(tokens, at):
-        lasting = trimmed(subject, None, any_of(rf"for|done so|last\w*|persist\w*|continu\w*|sustained|{_LINK.pattern}"))
+        lasting = trimmed(
+            subject, None, any_of(rf"for|done so|last\w*|persist\w*|continu\w*|sustained|{_LINK.pattern}")
+        )
         name = f"{_name(lasting, [], bounds)} duration".strip()
     elif not name and (is_age(tokens[at]) or re.search(r"\b(?:older|younger)", tokens[at].word)):
         name = "age"

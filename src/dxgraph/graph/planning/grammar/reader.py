@@ -18,7 +18,16 @@ from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.naming import Namer
 from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive
-from dxgraph.graph.planning.grammar.tokens import PUNCTUATION, Token, Unexplained, find, has, has_limit, text_of, tokenise
+from dxgraph.graph.planning.grammar.tokens import (
+    PUNCTUATION,
+    Token,
+    Unexplained,
+    find,
+    has,
+    has_limit,
+    text_of,
+    tokenise,
+)
 from dxgraph.graph.planning.grammar.verdicts import Topic
 from dxgraph.graph.planning.grammar.wordings import Glossary
 from dxgraph.graph.planning.lexicon import Lexicon
@@ -264,7 +273,9 @@ class _SourceReader:
             next(names, "")
             or next((own for own in subjects if not self.note.topic.has_word(own)), "")
             or self.note.topic.quantity()
-            or next((text_of(s.tokens[:verb]) for s in self.note.sentences[:1] if (verb := find(s.tokens[:4], "verb"))), "")
+            or next(
+                (text_of(s.tokens[:verb]) for s in self.note.sentences[:1] if (verb := find(s.tokens[:4], "verb"))), ""
+            )
         )
 
         def named(term: Rule) -> Rule:

@@ -107,7 +107,14 @@ def without_remarks(parser: CriteriaParser, tokens: Tokens) -> list[Token]:
             end = _end_of_comment(tokens, at)
             if token.word == "including" and any(read_reference(kept[start:-1]) for start in range(len(kept))):
                 raise Unexplained("it is not clear whether what it includes is needed")
-            if has_limit(tokens[at:end]) and token.word not in ("even", "whatever", "which", "because", "although", "though"):
+            if has_limit(tokens[at:end]) and token.word not in (
+                "even",
+                "whatever",
+                "which",
+                "because",
+                "although",
+                "though",
+            ):
                 raise Unexplained(f"“{text_of(tokens[at:end])}” is not understood")
             kept = kept[:-1] if follows_comma else kept
         elif (
@@ -232,7 +239,9 @@ def joined_qualifiers(tokens: Tokens, *, in_item: bool = False) -> list[Token]:
             # In "on a fasting or random sample", two adjectives share their noun.
             is_known = is_known or (count == 2 and _shares_noun(*pieces[:2]))
             is_site = count == 2 and kept[at].word in ("at", "in") and [len(piece) for piece in pieces[:2]] == [2, 1]
-            is_known = is_known or (is_site and pieces[0][0].word == "the" and stop == len(kept))  # "at the hip or spine"
+            is_known = is_known or (
+                is_site and pieces[0][0].word == "the" and stop == len(kept)
+            )  # "at the hip or spine"
             ends_item = in_item and stop == len(kept) and all(piece[0].kind != "article" for piece in pieces[1:count])
             is_group = any(person_at(piece) is not None for piece in pieces[:count])
             if closes and is_short and (is_known or ends_item) and not is_group and has_limit(kept[:at]) <= is_known:

@@ -140,7 +140,7 @@ class Resolver:
             and not reference.from_each
         ):
             return None  # it counts the lists, and not their items
-        if re.search(rf"\bof (?:two|three) (?:ways|routes)\b(?!.*…)", sentence.words) and all(
+        if re.search(r"\bof (?:two|three) (?:ways|routes)\b(?!.*…)", sentence.words) and all(
             len(listing.entries) != reference.total for listing in others
         ):
             return None  # it counts the sentences that follow
@@ -385,7 +385,9 @@ class Resolver:
 
     def _thresholds(self, measure: Measure, sentence: Sentence, depth: int) -> Rule:
         found: list[Rule] = []
-        points_back = re.search(r"\b(?:(?:this|that) (?:value|figure|level|point|mark|range)|anything \w+)\b", sentence.words)
+        points_back = re.search(
+            r"\b(?:(?:this|that) (?:value|figure|level|point|mark|range)|anything \w+)\b", sentence.words
+        )
         for listing in self.note.listings:
             is_numeric = all(has(tokenise(entry.text), "number", "limit") for entry in listing.entries)
             if listing.entries and is_numeric and not listing.sentence.is_aside and depth < 2:

@@ -150,7 +150,9 @@ def _paired(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token]
     word = tokens[at].word
     connective = {"either": "or", "neither": "or", "both": "and"}.get(word)
     middle = find(tokens, connective, start=at + 2) if connective else None
-    is_named = word == "both" and re.fullmatch(r"both (?!m(?:aj|in)or|the|of)\w+ (?:symptoms|signs)", words_of(tokens[at:middle]))
+    is_named = word == "both" and re.fullmatch(
+        r"both (?!m(?:aj|in)or|the|of)\w+ (?:symptoms|signs)", words_of(tokens[at:middle])
+    )
     if (
         middle is None
         or (read_reference(first_phrase(tokens[at:])) and tokens[middle].word != "nor" and not is_named)

@@ -188,13 +188,23 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
 def _is_banded(tokens: Tokens, colon: int, places: list[int]) -> bool:
     """Whether a quantity's name is followed by its bands, each with its points."""
     is_name = all(token.kind in ("word", "brackets", "prep") for token in tokens[:colon])
-    return is_name and len(places) > 1 and colon < places[0] and (has(tokens[colon + 1 :][:1], "limit", "number") or words_of(tokens[colon + 1 :][:1]) in ("yes", "no", "absent", "present"))
+    return (
+        is_name
+        and len(places) > 1
+        and colon < places[0]
+        and (
+            has(tokens[colon + 1 :][:1], "limit", "number")
+            or words_of(tokens[colon + 1 :][:1]) in ("yes", "no", "absent", "present")
+        )
+    )
 
 
 def _for_quantity(label: Tokens, bands: list[Scored]) -> list[Scored]:
     """Give each band the label's name and unit. A bare number is a band of that value alone."""
     unit = next(filter(None, (unit_of(token.text[1:-1]) for token in label if token.inner)), None)
-    name = text_of([token for token in label if not (token.inner and (unit_of(token.text[1:-1]) or has_limit(token.inner)))])
+    name = text_of(
+        [token for token in label if not (token.inner and (unit_of(token.text[1:-1]) or has_limit(token.inner)))]
+    )
 
     def named(term: Rule) -> Rule:
         if isinstance(term, Reference):  # a bare "yes"
@@ -223,7 +233,9 @@ def _items(tokens: Tokens, parser: Parser, is_each: bool, in_entry: bool) -> lis
         if tokens[at - 1].kind in ("and", "comma") and tokens[at].word in ("score", "give", "add", "award")
     ]
     listed = trimmed(tokens[verbs[0] if verbs else 0 :], _AROUND_POINTS, _AROUND_POINTS)  # "Examine him and score…"
-    if has(listed, "number", "limit") and all(token.kind in ("number", "limit", "or") for token in listed):  # "1 point if 2 or 3"
+    if has(listed, "number", "limit") and all(
+        token.kind in ("number", "limit", "or") for token in listed
+    ):  # "1 point if 2 or 3"
         return [join("or", [Measure("", token.bounds) for token in listed if token.bounds])]
     if not listed:  # "Each scores one point"
         return [next((token.rule for token in tokens if token.rule), Reference(""))]

@@ -93,7 +93,9 @@ def is_counted_by(note: Note, claim: Claim) -> bool:
 
 def adds_to_earlier(claim: Claim) -> bool:
     """Say whether a claim's condition is one more: "…when there is also B", "…only if B is low too"."""
-    return bool(re.search(r"\b(?:also|too(?! \w)|as well(?! as)|in addition(?! to))\b", words_of(claim.statement.stated)))
+    return bool(
+        re.search(r"\b(?:also|too(?! \w)|as well(?! as)|in addition(?! to))\b", words_of(claim.statement.stated))
+    )
 
 
 def _is_prose(claim: Claim) -> bool:
@@ -189,7 +191,9 @@ class Selection:
             return False
         if getattr(statement.rule, "count", None) == "none" and not has(statement.stated, "rule"):
             return False
-        if _is_prose(claim) and not (has_limit(statement.stated) or any(terms_of(statement.rule or EVERYONE, Reference))):
+        if _is_prose(claim) and not (
+            has_limit(statement.stated) or any(terms_of(statement.rule or EVERYONE, Reference))
+        ):
             return False
         if re.match(r"think|consider|suspect|bear", statement.words) and not has_limit(statement.stated):
             return False

@@ -48,7 +48,9 @@ _THE_METHOD = any_of(r"assay|analyser|laboratory|method|kit|machine|device")
 _STATISTIC = any_of(r"sensitivity|specificity|risk|mortality|accuracy|probability|likelihood|predictive")
 _PARTS = re.compile(r"(?:(?:criteri\w+|parts?|both|either|plus|and|or|with|[A-E1-5]|I{1,3}|IV),? ?){3,}")
 _THAT_HAS = re.compile(r"(?:that|which) (?:has|meets|satisfies|fulfil+s|shows)")
-_CONCLUDES = re.compile(r"(?:justif|warrant|merit|count|qualif|confirm|establish)\w*\b|is (?:enough|sufficient|diagnostic)")
+_CONCLUDES = re.compile(
+    r"(?:justif|warrant|merit|count|qualif|confirm|establish)\w*\b|is (?:enough|sufficient|diagnostic)"
+)
 _BEGINS_AT = re.compile(r"\b(?:(?:begins|starts) at|from)$")
 _FOR_THE_DIAGNOSIS = re.compile(r"to \w|for (?:an?|the) (?:\w+ )?(?:diagnosis|label|definition)")
 _NO_SUBJECT = any_of(
@@ -228,7 +230,11 @@ class StatementReader:
         if statement.form != "if" or not verb or not _CONCLUDES.match(words_of(statement.said[verb:])):
             return
         subject = statement.said[:verb]
-        if not self.framer.is_empty(subject) and has_limit(statement.stated) and not _is_measured(subject, statement.stated):
+        if (
+            not self.framer.is_empty(subject)
+            and has_limit(statement.stated)
+            and not _is_measured(subject, statement.stated)
+        ):
             statement.stated = [*subject, Token("provided", "provided"), *statement.stated]
             statement.said, statement.form = statement.said[verb:], "concludes"
 
@@ -265,7 +271,12 @@ def _is_measured(subject: Tokens, stated: Tokens) -> bool:
     """Whether the criteria give the subject's own limit: "A rise counts when it exceeds 5"."""
     pronouns = {"it", "its", "they", "their"}
     words = set(key_words(text_of(stated[: find(stated, "limit")])))
-    return not words or bool(words & {*pronouns, *key_words(text_of(subject))}) or len(subject) == 2 and subject[0].kind == "article"
+    return (
+        not words
+        or bool(words & {*pronouns, *key_words(text_of(subject))})
+        or (len(subject) == 2
+        and subject[0].kind == "article")
+    )
 
 
 def _take_bearer(statement: Statement) -> None:

@@ -64,7 +64,9 @@ def _take_group(tokens: Tokens, groups: Groups) -> tuple[Rule | None, list[Token
     """The first phrase that names some patients, and the words around it."""
     for start in range(len(tokens)):
         is_placed = start == 0 or tokens[start - 1].kind in ("prep", "comma", "and", "plus", "semicolon")
-        if not (is_placed and (person_at(tokens[start:]) is not None or words_of(tokens[start : start + 1]) == "pregnancy")):
+        if not (
+            is_placed and (person_at(tokens[start:]) is not None or words_of(tokens[start : start + 1]) == "pregnancy")
+        ):
             continue
         ends = (end for end in range(start + 1, len(tokens)) if _ends_phrase(tokens, end))
         end = next(ends, len(tokens))
@@ -76,5 +78,8 @@ def _take_group(tokens: Tokens, groups: Groups) -> tuple[Rule | None, list[Token
 
 def _ends_phrase(tokens: Tokens, at: int) -> bool:
     is_relative = tokens[at - 1].kind in ("with", *VERBS)
-    opens_clause = tokens[at].word in ("the", "it", "we", "anything", "only") and tokens[at - 1].kind in ("word", "limit")
+    opens_clause = tokens[at].word in ("the", "it", "we", "anything", "only") and tokens[at - 1].kind in (
+        "word",
+        "limit",
+    )
     return tokens[at].kind in ("comma", "colon") or (tokens[at].kind in VERBS and not is_relative) or opens_clause

@@ -38,8 +38,14 @@ _REWRITES = [
         (r", (the [\w -]{3,50}) being (?=[\w ]{0,25}[<>≥≤]? ?\d)", r", and \1 is "),
         (r", (?:provided|so long as|as long as|if) (?:that )?it is ([^,]*\d[^,]*),(?= (?:also )?\w+s\b)", r" of \1"),
         (r", (?:occurring|arising|developing|appearing) (?=without|in the absence)", ", "),
-        (r"\b((?:one|two|three|four|five|six|\d)\b(?: [\w-]+){1,6}s), (?:which are|these being|namely) (?=[^;]*,)", r"\1: "),
-        (r"\b(defined|diagnosed|reported|regarded) (?:in|at|for|by) (?:this|our|the present) \w+(?: \w+)? (as|by)\b", r"\1 \2"),
+        (
+            r"\b((?:one|two|three|four|five|six|\d)\b(?: [\w-]+){1,6}s), (?:which are|these being|namely) (?=[^;]*,)",
+            r"\1: ",
+        ),
+        (
+            r"\b(defined|diagnosed|reported|regarded) (?:in|at|for|by) (?:this|our|the present) \w+(?: \w+)? (as|by)\b",
+            r"\1 \2",
+        ),
         (r"\bnone or one(?= =)", "0 or 1"),
         (r"(\d ?%) of ((?:[a-z]+ ){1,3})(or (?:less|more|below|above|lower|higher))\b", r"\1 \3 of \2"),
         (r"\ban (?:extra|additional) point\b", "1 point"),
@@ -47,7 +53,10 @@ _REWRITES = [
             r"\b((?:one|two|three|four|five|six)\b(?: [\w-]+){1,4}) \(([^()]+,[^()]+(?:,| or| and) [^()]+)\)(?=\.$)",
             r"\1: \2",
         ),
-        (r"\b[Ii]t takes (two|three|four|five)(?: of them)? to make the diagnosis", r"Any \1 of them make the diagnosis"),
+        (
+            r"\b[Ii]t takes (two|three|four|five)(?: of them)? to make the diagnosis",
+            r"Any \1 of them make the diagnosis",
+        ),
         (r"\bmultiples of the median(?: \(MoM\))?", "MoM"),
         (r"\bthe 99th (?:per)?centile(?: upper reference limit| of [\w ]{1,30}population)", "the limit"),
         (r"\b((?:more|less|greater|longer|higher|lower) than|above|below|exceeds|at least):$", r"\1 the limit:"),

@@ -118,7 +118,9 @@ def _is_verb(kinds: list[str], texts: list[str], at: int) -> bool:
         has_plural_subject = _is_plural(texts[0]) and kinds[1:2] in (["with"], ["prep"]) and "verb" not in kinds[:at]
         is_noun = word in ("mean", "place", "places", "means") and (next_kind == "word" or following == "of")
         is_noun = (is_noun and (word != "means" or following == "of")) or (
-            word == _base(word) and kind == "word" and not (_is_plural(previous) or has_object or "and" in kinds[:at] or has_plural_subject)
+            word == _base(word)
+            and kind == "word"
+            and not (_is_plural(previous) or has_object or "and" in kinds[:at] or has_plural_subject)
         )
         return not is_noun and next_kind != "verb"
     if word.endswith(("ing", "ed")) or word in ("times", "minus", "versus", "half", "twice", "outside", "behind"):

@@ -162,7 +162,9 @@ class Topic:
     def quantity(self) -> str:
         """Return what a title such as "Carotid stenosis: grades" or "Low HDL" says is measured, or nothing."""
         title = re.split(r"[:(]", self.names[-1])[0]
-        raised = re.fullmatch(r"(?i)(?:low|high|raised|elevated|reduced|prolonged) (.+?)(?: (?:in|on|for|after) .*)?", title)
+        raised = re.fullmatch(
+            r"(?i)(?:low|high|raised|elevated|reduced|prolonged) (.+?)(?: (?:in|on|for|after) .*)?", title
+        )
         words = _GRADED_TITLE.sub("", title) if self.is_graded else raised[1] if raised else ""
         return re.sub(r"(?i)^\s*of ", "", words).strip()
 
@@ -221,7 +223,11 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
     is_whole = has(head[:1], *VERBS) and (topic.share(main) >= 0.5 or _DIAGNOSIS.search(main))
     share, reading = topic.share(text), reading_of(plain)
     grades = [grade for grade in GRADE.findall(text) if not topic.has_word(grade.split("ly ")[0]) or topic.is_graded]
-    grades = [grade for grade in grades if topic.is_graded or not re.search(rf"(?i)^(?=low |high ){grade} (?!risk|prob)[a-z]+ [a-z]", text)]
+    grades = [
+        grade
+        for grade in grades
+        if topic.is_graded or not re.search(rf"(?i)^(?=low |high ){grade} (?!risk|prob)[a-z]+ [a-z]", text)
+    ]
     grades = [
         grade
         for grade in grades
@@ -280,4 +286,6 @@ def _names_another(text: str) -> bool:
         text,
     )
     is_called = re.match(r"the (?:term|name|label) is (?!\w+ed\b|not|given|kept|for|only)\w+$", text)
-    return bool(subject or is_called or re.search(r"\b(?:diagnos(?:is|tic) of|diagnoses?|confirms) (?!the|it\b|this)\w", text))
+    return bool(
+        subject or is_called or re.search(r"\b(?:diagnos(?:is|tic) of|diagnoses?|confirms) (?!the|it\b|this)\w", text)
+    )
