@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from dxgraph.core.result import Finding
-from dxgraph.graph.planning.grammar.text import normalise, numbers_in
 from dxgraph.graph.planning.lexicon import Mention, find_mentions
+from dxgraph.graph.planning.words import normalise, numbers_in
 from dxgraph.llm.session import Malformed
 from dxgraph.tools.declarations import Quantity
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 
 from dxgraph.core.units import convert_limit
-from dxgraph.graph.planning.grammar.text import key_words
+from dxgraph.graph.planning.words import key_words
 from dxgraph.tools.declarations import Quantity
 from dxgraph.tools.registry import Registry
 

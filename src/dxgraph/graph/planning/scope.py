@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 from dxgraph.core.errors import PlanError
 from dxgraph.graph.planning.chaining import inputs_behind
 from dxgraph.graph.planning.criteria import Excerpt, excerpts_of
-from dxgraph.graph.planning.grammar.text import key_words
 from dxgraph.graph.planning.lexicon import find_mentions
+from dxgraph.graph.planning.words import key_words
 from dxgraph.inputs.documents import Document
 from dxgraph.retrieval.library import Library, load_library
 from dxgraph.tools.registry import Registry

@@ -12,7 +12,7 @@ from dxgraph.graph.planning.criteria import Criterion, Extraction, excerpts_of
 from dxgraph.graph.planning.grammar.comparisons import find_comparisons
 from dxgraph.graph.planning.grammar.drafts import join
 from dxgraph.graph.planning.grammar.reader import read_criteria
-from dxgraph.graph.planning.grammar.text import clean
+from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.state import PlanningState
 from dxgraph.inputs.documents import read_document
 from dxgraph.tools.declarations import Quantity

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from dxgraph.graph.planning.grammar.comparisons import are_bands
-from dxgraph.graph.planning.grammar.text import any_of, clean
+from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -19,6 +19,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     trimmed,
 )
 from dxgraph.graph.planning.grammar.verdicts import GRADE
+from dxgraph.graph.planning.words import any_of
 
 _EMPHASISED = re.compile(r"(?<![\w*])(?:\*{1,2}|[“\"_])(\w[^*_“”\"]{0,40})(?:\*{1,2}|[”\"_])")
 _BEFORE_A_NAME = any_of(r"an?|the|is|are|as|be|to|it|has|have|in|at|for|from|\w+ed as|called|termed|considered|deemed")

@@ -5,29 +5,11 @@ from dataclasses import replace
 
 from dxgraph.core.rules import Fact, Rule, map_criteria
 from dxgraph.graph.planning.grammar.comparisons import Bounds
-from dxgraph.graph.planning.grammar.drafts import (
-    Case,
-    Compound,
-    Measure,
-    join,
-    negate,
-    terms_of,
-)
+from dxgraph.graph.planning.grammar.drafts import Case, Compound, Measure, join, negate, terms_of
 from dxgraph.graph.planning.grammar.groups import is_time
-from dxgraph.graph.planning.grammar.parts import (
-    CriteriaParser,
-)
-from dxgraph.graph.planning.grammar.phrases import (
-    DENIAL,
-    OPENING,
-    PREDICATE,
-    read_phrase,
-)
-from dxgraph.graph.planning.grammar.remarks import (
-    ADJECTIVE,
-    ROUGHLY,
-)
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.parts import CriteriaParser
+from dxgraph.graph.planning.grammar.phrases import read_phrase
+from dxgraph.graph.planning.grammar.remarks import ADJECTIVE, ROUGHLY
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     Token,
@@ -44,6 +26,8 @@ from dxgraph.graph.planning.grammar.tokens import (
     words_of,
 )
 from dxgraph.graph.planning.grammar.verbs import PARTICIPLE
+from dxgraph.graph.planning.grammar.vocabulary import DENIAL, OPENING, PREDICATE
+from dxgraph.graph.planning.words import any_of
 
 _A_CAVEAT = any_of(r"unless|except|only (?:if|when|in)|but not|provided|must|not (?:if|when|in)")
 _STATE = re.compile(r"(?P<high>raised|high|elevated|increased|prolonged)|low|reduced|suppressed|decreased")
@@ -99,7 +83,7 @@ def read_brackets(parser: CriteriaParser, tokens: Tokens, at: int) -> Rule | Non
 
 
 def _against_its_limit(parser: CriteriaParser, tokens: Tokens, at: int) -> Rule | None:
-    """Read "ALT is not raised (upper limit 40 U/L)" and "PTH is not suppressed (3 or higher)" by the state's own side."""
+    """Read "ALT is not raised (upper limit 40 U/L)" and "PTH is not low (3 or higher)" by the state's own side."""
     limits = [token for token in tokens[at].inner if token.bounds and len(token.bounds.ends) == 1]
     state = _STATE.fullmatch(tokens[at - 1].word) if at > 1 and not trimmed(tokens[at + 1 :], PREDICATE) else None
     if not state or len(limits) != 1 or not limits[0].bounds or has_limit(tokens[:at]):

@@ -5,8 +5,6 @@ from itertools import pairwise
 
 from dxgraph.graph.planning.grammar.frames import CUT_OFF, Frame, Framer, criteria_at
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_time, person_at
-from dxgraph.graph.planning.grammar.phrases import PREDICATE
-from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -26,11 +24,14 @@ from dxgraph.graph.planning.grammar.tokens import (
 )
 from dxgraph.graph.planning.grammar.verbs import ADVERB
 from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, read_verdict
+from dxgraph.graph.planning.grammar.vocabulary import PREDICATE
+from dxgraph.graph.planning.words import any_of
 
 _DISCOURSE = any_of(
     r"alternatively|failing that|otherwise|however|in addition|additionally|also|then|thus|therefore|so|here|finally|"
     r"we(?: (?:also|then|now|only))?|likewise|similarly|conversely|equally|and|but|or|furthermore|moreover|formally|"
-    r"(?:beyond|besides|on top of|in addition to|apart from|as well as|after) (?:that|this),|in practice|in short|on top of th(?:is|at)|"
+    r"(?:beyond|besides|on top of|in addition to|apart from|as well as|after) (?:that|this),|in practice|in short|"
+    r"on top of th(?:is|at)|"
     r"alongside this,|given (?:that|this|both|these),|now|today|next|lastly|(?:first|second|third),|"
     r"\w+ally(?: speaking)?"
 )

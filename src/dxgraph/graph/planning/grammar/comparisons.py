@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from dxgraph.core.units import is_unit
-from dxgraph.graph.planning.grammar.text import NUMBER_WORDS
+from dxgraph.graph.planning.words import NUMBER_WORDS
 
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 TIMES_LIMIT = "×ULN"
@@ -98,7 +98,8 @@ _PREFIX = _pattern(
     rf"{_OPERATOR}(?: (?:about|around|approximately|roughly)| (?:a|the) (?:[\w-]+ )?{_LIMIT_NOUN} of| ?[:~])? ?$"
 )
 _SUFFIX = _pattern(
-    rf"\+(?! ?[\d/])| on(?=,)|,? ?(?P<bracket>\()?(?:or|and) (?:(?P<down>more negative|{_LESS}|below|under)|{_MORE}|above|over|"
+    rf"\+(?! ?[\d/])| on(?=,)|,? ?(?P<bracket>\()?(?:or|and) (?:(?P<down>more negative|{_LESS}|below|under)|{_MORE}|"
+    r"above|over|"
     r"beyond|"
     rf"up(?:wards?)?)\b(?! than| ?-?[\d.]*\d| {_SPELT})(?(bracket)\)?)| (?:upwards?|onwards?)\b| at least\b(?! \w)"
 )

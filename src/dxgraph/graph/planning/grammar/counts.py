@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from dxgraph.graph.planning.grammar.note import Sentence
-from dxgraph.graph.planning.grammar.phrases import CRITERIA_NOUNS
-from dxgraph.graph.planning.grammar.text import NUMBER_WORDS, any_of
+from dxgraph.graph.planning.grammar.vocabulary import CRITERIA_NOUNS
+from dxgraph.graph.planning.words import NUMBER_WORDS, any_of
 
 # A quantifier speaks of the list if it stands alone, or before a word for criteria. "Every patient" does not.
 _OF_THE_LIST = (
@@ -14,7 +14,8 @@ _OF_THE_LIST = (
     r"alone|suffices|apply|hold)\b|[,;:]|$)"
 )
 _ALL = re.compile(
-    rf"\b(?:(?<!at )all|every|each|both){_OF_THE_LIST}|\b(?:together|at once|triad|tetrad|coexist|coincide|combination)\b"
+    rf"\b(?:(?<!at )all|every|each|both){_OF_THE_LIST}|\b(?:together|at once|triad|tetrad|coexist|coincide|"
+    r"combination)\b"
 )
 _ANY = re.compile(rf"\b(?:any|either|one|single){_OF_THE_LIST}")
 _PART = re.compile(r"\b(?:only|just) (?:some|one|two|three|part)\b|\b(?:alone|partial|incomplete|fewer|falls? short)\b")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
-from dxgraph.core.rules import And, AtLeast, Fact, Not, Or, Rule, criteria
+from dxgraph.core.rules import And, AtLeast, Fact, Not, Or, Rule, criteria, map_criteria
 from dxgraph.graph.planning.grammar.comparisons import Bounds
 from dxgraph.graph.planning.grammar.tokens import Unexplained
 
@@ -119,3 +119,47 @@ def counted(reference: Reference, items: list[Rule]) -> Rule:
 
 def terms_of(rule: Rule, kind: type[Kind]) -> Iterator[Kind]:
     return (term for term in criteria(rule) if isinstance(term, kind))
+
+
+def with_subjects(rule: Rule, subject: str) -> tuple[Rule, str]:
+    """Name each nameless limit after the one before it, and lend a bare number that one's operator."""
+    last = (
+        Measure(subject, replace(next(terms_of(rule, Measure)).bounds, ends=()))
+        if any(terms_of(rule, Measure))
+        else None
+    )
+
+    after_age = False
+
+    def named(term: Rule) -> Rule:
+        nonlocal last, after_age
+        if not isinstance(term, Measure) or last is None:
+            return term
+        is_age, after_age = after_age and term.bounds.unit == "years", term.name == "age"
+        if (term.name == "age" and last.name != "age") or term.name in ("duration", f"{last.name} duration"):
+            return term
+        is_score = term.bounds.unit and term.bounds.unit.startswith("point")
+        name = term.name or ("score" if is_score else "age" if is_age else last.name)
+        bounds = term.bounds
+        if bounds.is_bare and name == last.name and len(last.bounds.ends) == 1:
+            bounds = bounds.with_operator(last.bounds.ends[0][0])
+        last = replace(term, name=name, bounds=bounds)
+        return last
+
+    named_rule = map_criteria(rule, named)
+    return named_rule, last.name if last else subject
+
+
+def as_cases(rules: list[Rule]) -> Rule:
+    members = [member for rule in rules for member in (rule.terms if isinstance(rule, Cases) else (rule,))]
+    if len(members) == 1:
+        return members[0]
+    return (
+        Cases(tuple(members))
+        if sum(isinstance(member, Case) for member in members) >= len(members) - 1 > 0
+        else Or(tuple(members))
+    )
+
+
+def is_by_group(rule: Rule) -> bool:
+    return isinstance(rule, Case) and not isinstance(rule.terms[0], Assumed)

@@ -11,12 +11,14 @@ from dxgraph.graph.planning.criteria import Criterion, Extraction, Mark, Thresho
 from dxgraph.graph.planning.grammar.comparisons import OPPOSITE
 from dxgraph.graph.planning.grammar.drafts import Assumed, Case, Measure, for_group, terms_of
 from dxgraph.graph.planning.grammar.naming import Namer
-from dxgraph.graph.planning.grammar.note import THETA, Claim, Note, Sentence
+from dxgraph.graph.planning.grammar.note import Claim, Note, Sentence
+from dxgraph.graph.planning.grammar.prose import THETA
 from dxgraph.graph.planning.grammar.resolving import Resolver
+from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.grammar.selection import is_relevant
-from dxgraph.graph.planning.grammar.text import any_of, clean
 from dxgraph.graph.planning.grammar.tokens import Unexplained, has, has_limit, split, text_of, words_of
 from dxgraph.graph.planning.grammar.verdicts import reading_of
+from dxgraph.graph.planning.words import any_of
 
 Finding = tuple[Fact, dict[str, str]]  # one limit or sign, and the group that it is for
 

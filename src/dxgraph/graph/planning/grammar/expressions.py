@@ -31,15 +31,9 @@ from dxgraph.graph.planning.grammar.parts import (
     with_at,
     with_shared_limit,
 )
-from dxgraph.graph.planning.grammar.phrases import (
-    LONGEST_NAME,
-    OPENING,
-    PREDICATE,
-    read_phrase,
-)
+from dxgraph.graph.planning.grammar.phrases import LONGEST_NAME, read_phrase
 from dxgraph.graph.planning.grammar.remarks import joined_qualifiers, with_meanings, without_gloss, without_remarks
 from dxgraph.graph.planning.grammar.scopes import all_denied, with_scopes
-from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     VERBS,
@@ -57,6 +51,8 @@ from dxgraph.graph.planning.grammar.tokens import (
     words_of,
 )
 from dxgraph.graph.planning.grammar.verdicts import GRADE
+from dxgraph.graph.planning.grammar.vocabulary import OPENING, PREDICATE
+from dxgraph.graph.planning.words import any_of
 from dxgraph.tools.declarations import Input
 
 _STATE = any_of(

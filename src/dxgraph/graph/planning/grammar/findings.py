@@ -2,8 +2,8 @@
 
 import re
 
-from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import has, tokenise
+from dxgraph.graph.planning.words import any_of
 
 _PROCEDURE = re.compile(
     r"(?:(?!positive|negative|abnormal|normal|previous|prior|recent|failed)[\w-]+ ){0,3}"
@@ -13,7 +13,8 @@ _PROCEDURE = re.compile(
     re.IGNORECASE,
 )
 _ANOTHER_CAUSE = any_of(
-    r"something else|explained by|otherwise explained|mimics|look-alikes?|(?:other|another|better|alternative|secondary|known) "
+    r"something else|explained by|otherwise explained|mimics|look-alikes?|(?:other|another|better|alternative|"
+    r"secondary|known) "
     r"(?:\w+ )?(?:causes?|explanations?|diagnos[ie]s|diseases?|disorders?|conditions?)"
 )
 _NAMES_NOTHING = any_of(r"most|many|some|few|little|much|more|less|all|any|none|others?|same|such|so|very|\w+ly")

@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from dxgraph.graph.planning.grammar.groups import PERSON, is_age, person_at
-from dxgraph.graph.planning.grammar.phrases import FOUND, PREDICATE, read_count, read_reference
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.references import read_count, read_reference
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -30,6 +29,8 @@ from dxgraph.graph.planning.grammar.tokens import (
 )
 from dxgraph.graph.planning.grammar.verbs import ADVERB
 from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, read_verdict, reading_of
+from dxgraph.graph.planning.grammar.vocabulary import FOUND, PREDICATE
+from dxgraph.graph.planning.words import any_of
 
 CUT_OFF = any_of(r"cut-? ?offs?|cut-? ?points?|thresholds?|limits?|boundary|figure|line|bar")
 # Words for the diagnosis itself, or for nothing in particular. They name no finding.

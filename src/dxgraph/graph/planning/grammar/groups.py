@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from dxgraph.core.rules import Choice, Fact, Not, Rule
 from dxgraph.core.units import convert
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, join, terms_of
-from dxgraph.graph.planning.grammar.text import any_of, key_words
 from dxgraph.graph.planning.grammar.tokens import (
     Token,
     Tokens,
@@ -22,6 +21,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     trimmed,
     words_of,
 )
+from dxgraph.graph.planning.words import any_of, key_words
 from dxgraph.tools.declarations import Input
 
 _SEXES = {"male": any_of("males?|m[ae]n|boys?|m"), "female": any_of("females?|wom[ae]n|girls?|mothers?|f|w")}

@@ -9,9 +9,9 @@ from dxgraph.graph.planning.grammar.counts import count_in
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, terms_of
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
-from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
 from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, split, tokenise, words_of
 from dxgraph.graph.planning.grammar.verdicts import says_not_enough
+from dxgraph.graph.planning.words import any_of, key_words, same_stem
 
 # A sentence bears on the rule if it speaks of the diagnosis, and has a word that denies, demands or adds.
 _THE_DIAGNOSIS = any_of(
@@ -47,7 +47,8 @@ _ADDS_A_FINDING = re.compile(
     r"^(?:it|this|they) (?!is called an? ).*\b(?:not|never|no longer|only|also)\b.*\b(?:if|when|unless)\b"
 )
 _FAILS_TO_QUALIFY = re.compile(
-    r" (?:who|that|which) (?:do|does|did) not (?:yet |quite )?(?:qualify|(?:meet|fulfil|satisfy) (?:the|these|this) \w+)|"
+    r" (?:who|that|which) (?:do|does|did) not (?:yet |quite )?(?:qualify|(?:meet|fulfil|satisfy) (?:the|these|"
+    r"this) \w+)|"
     r" (?:once|when|after|as soon as) the (?:criteria|diagnosis) (?:is|are|ha\w+ been) (?:met|satisfied|made|confirmed)"
 )
 _DECIDES_THE_CASE = re.compile(
@@ -59,13 +60,15 @@ _IS_ENOUGH_ALONE = any_of(r"in (?:its|their) own right|(?:any|each|either) of wh
 _UNCLEAR = "it is not clear how this bears on the diagnosis"
 _COUNTS = re.compile(r"\b(?:any|at least) (?:two|three|four|five|\d) of (?:the|these)\b")
 _SOME_OF = re.compile(
-    r"\b(two|three|four|five) of (?:the |these )?(three|four|five|six|seven|eight)\b(?! (?:\w+ )?(?:samples|readings|days|occasions|measurements))"
+    r"\b(two|three|four|five) of (?:the |these )?(three|four|five|six|seven|eight)\b(?! (?:\w+ )?(?:samples|readings|"
+    r"days|occasions|measurements))"
 )
 _LINKS = any_of(r"must|required|only if|only when|counted|qualif\w+")
 _REFERS_BACK = any_of(r"do(?:ing)? so|(?:the|this|that) (?:diagnosis|label|term)|elsewhere")
 _WORK_UP = any_of(r"(?:be|is|are) (?:offered|tested|checked|measured|screened|requested|done|performed|given|started)")
 _DESCRIBES = any_of(
-    r"seldom|(?:becomes?|more|less) likely|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|commonly|typically|sometimes|"
+    r"seldom|(?:becomes?|more|less) likely|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|"
+    r"commonly|typically|sometimes|"
     r"rarely|many|most|some|may|might|was|were"
 )
 

@@ -36,10 +36,10 @@ from dxgraph.graph.planning.grammar.drafts import (
     terms_of,
     with_operator,
 )
-from dxgraph.graph.planning.grammar.text import any_of, key_words
 from dxgraph.graph.planning.grammar.tokens import Unexplained
 from dxgraph.graph.planning.grammar.wordings import Glossary
 from dxgraph.graph.planning.lexicon import Lexicon
+from dxgraph.graph.planning.words import any_of, key_words
 from dxgraph.inputs.names import name_key
 from dxgraph.tools.declarations import Quantity
 

@@ -5,21 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from dxgraph.core.rules import And, Fact, Not, Or, Rule
-from dxgraph.graph.planning.grammar.drafts import (
-    Case,
-    Cases,
-    Compound,
-    Measure,
-    join,
-    terms_of,
-)
+from dxgraph.graph.planning.grammar.drafts import Case, Cases, Compound, Measure, join, terms_of
 from dxgraph.graph.planning.grammar.groups import Groups, person_at
-from dxgraph.graph.planning.grammar.phrases import (
-    OPENING,
-    PREDICATE,
-    read_reference,
-)
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.references import read_reference
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -34,6 +22,8 @@ from dxgraph.graph.planning.grammar.tokens import (
     trimmed,
     words_of,
 )
+from dxgraph.graph.planning.grammar.vocabulary import OPENING, PREDICATE
+from dxgraph.graph.planning.words import any_of
 
 BOUNDARIES = (*PUNCTUATION, *CONNECTIVES, "unless", "provided", "without", "with", "if", "meaning", "enumerator")
 _TAKES_WITH = any_of(

@@ -6,10 +6,10 @@ from dataclasses import replace
 from dxgraph.core.rules import And, Choice, Fact, Rule
 from dxgraph.core.units import convert
 from dxgraph.graph.planning.grammar.comparisons import OPPOSITE, Bounds, unit_at
-from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Count, Measure, Reference, for_group, join, negate
+from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, for_group, join, negate
 from dxgraph.graph.planning.grammar.findings import is_procedure
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_age, is_duration, is_time
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.references import COUNT_WORDS, closing_reference, read_reference
 from dxgraph.graph.planning.grammar.tokens import (
     VERBS,
     Token,
@@ -26,57 +26,26 @@ from dxgraph.graph.planning.grammar.tokens import (
     words_of,
 )
 from dxgraph.graph.planning.grammar.verbs import PARTICIPLE
+from dxgraph.graph.planning.grammar.vocabulary import (
+    ADVERBS,
+    AUXILIARIES,
+    DENIAL,
+    FOUND,
+    OCCASIONS,
+    OPENING,
+    PREDICATE,
+    TURNS_ROUND,
+)
+from dxgraph.graph.planning.words import any_of
 
 LONGEST_NAME = 16  # words
 
-_ADVERBS = (
-    r"also|still|both|all|each|then|already|clearly|persistently|consistently|repeatedly|strictly|only|either|"
-    r"usually|often|additionally|simultaneously|currently|now|likewise|instead|therefore|thus|actually|itself|always"
-)
-_AUXILIARIES = r"is|are|was|were|be|been|being|has|have|had|must|should|shall|needs? to|has to|have to|will|can|does|do"
-FOUND = (
-    r"present|found|seen|recorded|documented|shown|demonstrated|detected|noted|observed|confirmed|evident|reported|"
-    r"proved|proven|identified|met|fulfilled|satisfied|true|obtained|measured|established|required|needed|necessary|"
-    r"mandatory|"
-    r"obligatory|essential|visible|elicited|exists?|appl(?:y|ies)|holds?|occurs?|appears?|emerges?|arises?|"
-    r"supervenes?|develops?|coexists?|yes|ticked|"
-    r"together|at the same time|at once|as well|too|in addition|in the same (?:patient|person|sample)"
-)
-_SOMEONE = (
-    r"(?:(?:the|an?|any|every) )?(?:patient|person|woman|man|child|infant|baby|individual|resident|adult|mother|boy|"
-    r"girl|he|she|they|there|it)"
-)
-OPENING = any_of(
-    rf"{_ADVERBS}|if|when|whenever|where|once|by|with|who|whose|in whom|that|having|{_AUXILIARIES}|the|an?|their|his|"
-    rf"her|"
-    rf"its|{_SOMEONE} (?:(?:also|must|should) ){{0,2}}(?:is|are|be|has|have|shows?|reports?|presents? with|develops?|"
-    r"meets?|fulfil+s?|satisfies|needs|scores?|complains? of)|"
-    r"shows?|showing|meets?|meeting|fulfil+(?:s|ing)?|develops?|"
-    r"presents? with|"
-    r"in which|carr(?:y|ies)|there (?:was|were)|(?:is|are) there|(?:this|it) is \w+ed by|"
-    r"complains? of|"
-    r"presenting with|(?:presence|finding|combination|demonstration|coexistence)(?: of)|in addition|alternatively|"
-    r"failing that|aims? for|finding|demonstrating|(?:first|second|third)(?:ly)?,|"
-    r"(?:you|we|they|he|she|it) (?!not|no\b|never|lack|fail|exclud|is|are|does|do\b|ha[sv]|must|should|ris|f[ae]ll|"
-    r"drop|increas|decreas)[a-z]+|"
-    r"(?:[\w-]+ ){0,3}(?:is|are|can be) (?:better |fully )?(?:explained by|accounted for by|due to|caused by|"
-    r"attributable to)|"
-    r"the (?:patient|person|child|woman|man) (?!lack|fail|den|refus|declin|los|miss|not|never|no )[a-z]+ an?|"
-    r"(?:the|an?) (?:patient|person|child|woman|man) (?:describes|complains of|experiences|suffers from|gives)|"
-    r"(?:[\w-]+ ){0,3}(?:shows?|reveals?|demonstrates?|finds?|confirms?|gives?|yields?|records?|returns)"
-)
-PREDICATE = any_of(rf"{_ADVERBS}|{_AUXILIARIES}|{FOUND}|(?:that|which) (?:is|are)|to be")
-DENIAL = any_of(
-    r"(?:(?:the patient|they|he|she|it) )?(?:(?:is|are|does|do|has|have|must|should) )?(?:not yet|no longer|not|no|"
-    r"never|\w+n't)"
-    r"(?: (?:have|be|show))?(?: (?:evidence|signs?) of)?|absence of|exclusion of|free (?:of|from)|absent"
-)
 _DENIED = any_of(
     r"absent|excluded|ruled out|lacking|missing|no|none|nil|(?:not|never|\w+n't) (?:be |been )?"
     rf"(?:{FOUND})"
 )
 _LINK = any_of(
-    rf"{_ADVERBS}|{_AUXILIARIES}|{FOUND}|of|at|to|that|which|with|having|remains?|remaining|stays?|lies?|lying|"
+    rf"{ADVERBS}|{AUXILIARIES}|{FOUND}|of|at|to|that|which|with|having|remains?|remaining|stays?|lies?|lying|"
     r"measur(?:es|ing)|reads?|comes? (?:back|to)|go(?:es)?|gone|gets?|becomes?|rises|risen|rising|climbs?|averag(?:es|"
     r"ing)|"
     r"falls|fallen|falling|drops|dropped|dips?|(?:rise|fall|drop|suppress) to|(?:to|must|should) (?:rise|fall|drop|"
@@ -103,103 +72,14 @@ _NO_NAME = any_of(
     r"(?:the )?(?:[\w-]+ )?(?:limit|threshold|cut-? ?off|cut-? ?point)s?"
 )
 _BEGINS = any_of(r"led|leads?|results?|resulted|began|begins|begun|start(?:s|ed)|occur(?:s|red)|presents?|presented")
-_TURNS_ROUND = any_of(
-    r"not|no|lack\w*|free|absence|absent|exclu\w+|fail\w*|without|normal|negative|outside|times|twice|half"
-)
 RANGE_FOR = any_of(r"(?:[\w-]+ ){0,2}(?:range|limit|threshold|cut-?off|target|window) (?:for|of)(?: the)?(?! motion)")
-_TIMES = any_of(r"occasions?|readings?|measurements?|samples?|visits?|tests?|days|mornings|specimens?|leads|segments?")
-
-CRITERIA_NOUNS = (
-    r"criteri(?:a|on)|features?|findings?|signs?|symptoms?|items?|components?|conditions?|elements?|rows?|"
-    r"domains?|parts?|results?|factors?|abnormalit(?:y|ies)|markers?|parameters?|requirements?|tests?|measures?|"
-    r"measurements?|values?|variables?|events?|manifestations?|flags?|indicators?|routes?|ways?|things?|"
-    r"categor(?:y|ies)|groups?|thresholds?|limits?|box(?:es)?|questions?|answers?|statements?|lines?|columns?|"
-    r"entr(?:y|ies)|exclusions?|triggers?|situations?|circumstances|indications?|observations?|characteristics?|"
-    r"kinds?|indices|predictors?|definitions|steps?|options?|compartments?|checks?|pillars?|cut-?offs?|readings?|"
-    r"legs?|arms?|points?|yeses|positives|ticks"
-)
-_CRITERIA_NOUN = any_of(rf"{CRITERIA_NOUNS}|major|minor")
-_POINTER = any_of(r"following|these|them|those|below|above|listed|table|list|tabulated|follows")
-_COUNT_WORDS: dict[str, Count] = {
-    **dict.fromkeys(("all", "both", "each", "every"), "all"),
-    **dict.fromkeys(("any", "either", "single", "one or both", "either or both", "any or all"), 1),
-    **dict.fromkeys(("none", "neither"), "none"),
-}
-_IN_A_REFERENCE = any_of(
-    rf"{CRITERIA_NOUNS}|following|these|them|those|below|above|listed|table|list|tabulated|follows|of|out|the|from|"
-    rf"among|in|as|{FOUND}|{_AUXILIARIES}|{_ADVERBS}|abnormal|deranged|positive|breached|exceeded|crossed|reached|"
-    r"this|definition|more|further|other|set|given|here|alone|on|its|own|by|one|single|such|answered|that|which|"
-    r"separate|different"
-)
-
-
-def read_reference(tokens: Tokens) -> Reference | None:
-    """Read "at least two of the following three signs", "one major criterion" or "the following"."""
-    tokens = [token for token in trimmed(tokens, any_of(r"just|only|a minimum of")) if token.kind != "brackets"]
-    if tokens and tokens[0].word == "first" and len(tokens) > 1 and (first := read_reference(tokens[1:])):
-        return replace(first, count="all", first=first.count) if isinstance(first.count, int) else None
-    reference, rest = read_count(tokens)
-    text = words_of(rest)
-    numbers = [token for token in rest if token.bounds]
-    if has(rest, "and", "or", "plus", "not", "with", "rule", "limit") or len(numbers) > 1 or len(rest) > 14:
-        return None
-    if any(map(is_time, numbers)) and not _POINTER.search(text):
-        return None  # "more than five in 10 minutes"
-    if not rest and tokens and re.search(r"\d", tokens[0].text):
-        return None
-    names = [token.text for token in rest if not (token.bounds or _IN_A_REFERENCE.fullmatch(token.text))]
-    is_counted = reference.count is not None
-    is_plural = re.fullmatch(r"of (?:the )?(?:two|three|four|five|six) (?:\w+ )?\w+s(?: \w+s)?(?: \w+ly)?", text)
-    if tokens and tokens[0].word == "either" and len(tokens) == 3 and tokens[1].word == "criterion":
-        return None
-    if reference.count == "all" and reference.total and len(names) < 3 and not _TIMES.search(text):
-        return replace(reference, name=" ".join(names))  # "all three steps"
-    if reference.count == "all" and re.fullmatch(r"of criteria \w to \w", text):
-        return reference
-    is_listed = is_plural and numbers and tokens[0].word in _COUNT_WORDS
-    if is_listed and not (_CRITERIA_NOUN.search(text) or _TIMES.search(text)):
-        return replace(reference, total=_whole(numbers[0]))  # "either of two changes"
-    if not (_POINTER.search(text) or (is_counted and (not names or _CRITERIA_NOUN.search(text))) or text in _KINDS):
-        return None
-    if not is_counted and not re.search(r"\b(?:following|these|below|listed|table|follows|m(?:aj|in)or)\b", text):
-        return None
-    if not _POINTER.search(text) and re.search(rf"^of (?!the )|\b(?:{CRITERIA_NOUNS}) (?:of|on|in|at) (?!the )", text):
-        return None if numbers == [] or reference.count is None else replace(reference, total=_whole(numbers[0]))
-    total = _whole(numbers[0]) if numbers else reference.total
-    return replace(reference, name=" ".join(names), total=total, count=1 if text in _KINDS else reference.count)
-
-
-_KINDS = ("major criterion", "minor criterion", "major feature", "minor feature")
-
-
-def read_count(tokens: Tokens) -> tuple[Reference, list[Token]]:
-    """Read an opening such as "any two", "all three" or "more than one". Without one, the count is None."""
-    rest = list(tokens)
-    word = _COUNT_WORDS.get(rest[0].word) if rest else None
-    rest = rest[1:] if word is not None else rest
-    bounds = rest[0].bounds if rest else None
-    if bounds is None or bounds.unit or not bounds.ends or _whole(rest[0]) is None:
-        return Reference("", word), rest
-    operator, number = bounds.ends[0][0], int(bounds.ends[0][1])
-    if len(bounds.ends) > 1:
-        return Reference(""), list(tokens)
-    if word in ("all", "none"):
-        return Reference("", word, None if number == 1 else number), rest[1:]
-    number += {">": 1, "<": -1}.get(operator, 0)
-    return Reference("", number, at_most=operator.startswith("<")), rest[1:]
-
-
-def _whole(token: Token) -> int | None:
-    assert token.bounds
-    number = token.bounds.ends[0][1] if token.bounds.ends else -1.0
-    return int(number) if number.is_integer() and 0 <= number <= 30 else None
 
 
 def read_phrase(tokens: Tokens, groups: Groups) -> Rule:
     """Read one criterion, or raise Unexplained."""
     whole, kept = text_of(tokens), trimmed(tokens, OPENING)
     # "All" and "both" may count, and may be mere emphasis.
-    starts = [at for at in range(len(tokens) - len(kept)) if tokens[at].word in _COUNT_WORDS]
+    starts = [at for at in range(len(tokens) - len(kept)) if tokens[at].word in COUNT_WORDS]
     if starts and (reference := read_reference(tokens[starts[-1] :])):
         return reference
     tokens = kept
@@ -216,7 +96,7 @@ def read_phrase(tokens: Tokens, groups: Groups) -> Rule:
         counting = read_reference(trimmed(tokens[:-1], None, _LINK))
         if counting and counting.count:
             return replace(counting, name="", operator=pointer.points_to)
-    if count := read_reference(tokens) or _after_glue(tokens):
+    if count := read_reference(tokens) or closing_reference(tokens):
         return count
     tokens = (
         [token for token in tokens if token.kind != "brackets"]
@@ -247,29 +127,9 @@ def read_phrase(tokens: Tokens, groups: Groups) -> Rule:
     return _fact(tokens, groups) if at is None else _measurement(tokens, at, groups)
 
 
-def _after_glue(tokens: Tokens) -> Rule | None:
-    """The count that ends a phrase such as "an abnormal result on any of them". What precedes it only leads there."""
-    for at in range(1, len(tokens)):
-        if has(tokens[at - 1 : at], "limit", "not", "with", "colon") or _TURNS_ROUND.fullmatch(tokens[at - 1].text):
-            break
-        if tokens[at].rule and not trimmed(tokens[at + 1 :], PREDICATE):
-            return tokens[at].rule
-        reference = read_reference(tokens[at:]) if read_count(tokens[at:])[0].count is not None else None
-        is_listed = re.search(r"\b(?:question|row|item|criteri\w+|column|box)(?:e?s)?\b", words_of(tokens[at:]))
-        is_of_them = words_of(tokens[at + 1 : at + 3]) == "of the" and _CRITERIA_NOUN.search(words_of(tokens[at:]))
-        is_object = tokens[at - 1].kind == "verb" and re.search(
-            r"\b(?:features|criteria|findings|signs|factors)$", words_of(tokens[at:])
-        )
-        if reference and (
-            is_object or _POINTER.search(words_of(tokens[at:])) or reference.total or is_listed or is_of_them
-        ):
-            return reference
-    return None
-
-
 def _verb_before_name(tokens: Tokens) -> tuple[int, int] | None:
     """Where a verb's phrase starts and ends, if a new name follows it. A word before an article must be a verb."""
-    if _TURNS_ROUND.search(words_of(tokens[:-1])) and has(tokens[:1], "word", "not"):
+    if TURNS_ROUND.search(words_of(tokens[:-1])) and has(tokens[:1], "word", "not"):
         tokens = (
             tokens[: find(tokens, *VERBS) or 0] if not re.search("normal|negative|times", words_of(tokens)) else tokens
         )
@@ -324,10 +184,10 @@ def _limit_at(tokens: Tokens) -> int | None:
 
 
 def _fact(tokens: Tokens, groups: Groups) -> Rule:
-    tokens = trimmed(tokens, any_of(r"(?:for|by|during)(?: an?| the)?"), any_of(_ADVERBS))
+    tokens = trimmed(tokens, any_of(r"(?:for|by|during)(?: an?| the)?"), any_of(ADVERBS))
     verb = find(tokens, "verb")
     if verb is not None and (not verb or groups.read(tokens[:verb]) == EVERYONE):  # "the patient describes pain"
-        is_kept = _TURNS_ROUND.search(words_of(tokens[: verb + 2])) or PARTICIPLE.fullmatch(tokens[verb].word)
+        is_kept = TURNS_ROUND.search(words_of(tokens[: verb + 2])) or PARTICIPLE.fullmatch(tokens[verb].word)
         tokens = tokens if is_kept else trimmed(tokens[verb + 1 :], OPENING) or tokens
     if rest := before(tokens, _DENIED):
         return negate(_fact(rest, groups))
@@ -439,7 +299,7 @@ def _without_predicate(tokens: Tokens, at: int) -> tuple[Tokens, int]:
         not verb
         or "aged" in words_of(tokens[:at])
         or _CHANGE.search(words_of(tokens[:at]))
-        or _TURNS_ROUND.search(words_of(tokens[verb:at]))
+        or TURNS_ROUND.search(words_of(tokens[verb:at]))
     ):
         return tokens, at
     words = [token for token in trimmed(tokens[verb:at], _LINK, _LINK) if token.kind not in (*VERBS, "prep")]
@@ -550,7 +410,7 @@ def _qualified(measure: Measure, tokens: Tokens, groups: Groups) -> Rule:
             return join("and", [first, Measure(f"{measure.name} duration".strip(), token.bounds)])
         is_time = token.bounds.unit and convert(1, token.bounds.unit, "days")
         is_when = is_time and (re.search("apart|after|later", words_of(rest[1:3])) or tokens[0].word == "after")
-        if not (_TIMES.search(words_of(rest[1:4])) or is_when):
+        if not (OCCASIONS.search(words_of(rest[1:4])) or is_when):
             starts = [start for start in range(at) if tokens[start].word in ("at", "on", "in", "despite", "after")]
             if not starts:
                 raise Unexplained(f"“{text_of(tokens)}” is not understood after “{measure.name}”")

@@ -5,8 +5,8 @@ import re
 from dxgraph.core.rules import Rule, criteria
 from dxgraph.graph.planning.grammar.drafts import Assumed, Measure, terms_of
 from dxgraph.graph.planning.grammar.note import Claim, Note
-from dxgraph.graph.planning.grammar.text import any_of
 from dxgraph.graph.planning.grammar.tokens import words_of
+from dxgraph.graph.planning.words import any_of
 
 # In a longer text, a sentence that merely could be the definition probably is not.
 LONGEST_PROTOCOL = 40  # sentences

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
-from dxgraph.core.errors import PlanError
 from dxgraph.core.plan import PlanClass, Remark
-from dxgraph.core.rules import WEIGHTED_SCORE, And, Comparison, Fact, Or, Rule, criteria, map_criteria, parse_rule
+from dxgraph.core.rules import Comparison, Fact, Or, Rule, map_criteria
 from dxgraph.graph.planning.boundaries import in_order_of_precedence
 from dxgraph.graph.planning.criteria import Excerpt, Extraction
 from dxgraph.graph.planning.grammar.definition import Definition, read_definition
@@ -18,30 +16,17 @@ from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.naming import Namer
 from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive
-from dxgraph.graph.planning.grammar.tokens import (
-    PUNCTUATION,
-    Token,
-    Unexplained,
-    find,
-    has,
-    has_limit,
-    text_of,
-    tokenise,
-)
+from dxgraph.graph.planning.grammar.sections import read_note
+from dxgraph.graph.planning.grammar.tokens import Unexplained, find, has_limit, text_of
 from dxgraph.graph.planning.grammar.verdicts import Topic
 from dxgraph.graph.planning.grammar.wordings import Glossary
+from dxgraph.graph.planning.grammar.written import draft_rule, with_rule_block
 from dxgraph.graph.planning.lexicon import Lexicon
 from dxgraph.tools.registry import Registry
 
 LONGEST_READ_WHOLE = 20_000  # characters
 
 _CRITERIA_HEADING = re.compile(r"criteri|exclu|diagnos|defin", re.IGNORECASE)
-_JOINTS = {
-    "or": "or",
-    **dict.fromkeys(("and", "plus", "with", "provided"), "and"),
-    **dict.fromkeys(("unless", "without"), "and not"),
-}
-_CLASS_LINE = re.compile(r"^[ \t]*class[ \t]+([^:\n]+):", re.MULTILINE | re.IGNORECASE)
 
 
 def read_criteria(
@@ -92,8 +77,7 @@ class _SourceReader:
         is_elsewhere = bool(headings) and not any(Topic(names).share(heading) for heading in headings)
         is_elsewhere = is_elsewhere and Topic(names).share(" ".join(texts)) == 1 and not own
         topic = Topic(self.glossary.with_abbreviations(names), is_mentioned_only=is_elsewhere)
-        self.note = Note(excerpts, topic, Parser(registry.inputs.values()), self.glossary)
-        self.note.is_part_of_more = is_long
+        self.note = read_note(Note(topic, Parser(registry.inputs.values()), self.glossary, is_long), excerpts)
 
     def _namer(self) -> Namer:
         return Namer(self.glossary, self.lexicon)
@@ -105,7 +89,7 @@ class _SourceReader:
 
     def _read(self) -> Extraction:
         if self.note.rule_blocks:
-            return self._with_rule_block(self._evidence())
+            return with_rule_block(self.note, self._evidence())
         if is_weighted(self.note):
             return self._evidence()
         try:
@@ -116,7 +100,7 @@ class _SourceReader:
                 return self._as_rule(definition)
         except Refusal as refusal:
             remark = Remark(reason=str(refusal), citations=[refusal.sentence.citation])
-            return Extraction(refusal=remark, draft=self._draft(refusal.sentence))
+            return Extraction(refusal=remark, draft=draft_rule(self.note, refusal.sentence, self._namer()))
         found = self._evidence()
         if is_descriptive(self.note):  # only its limits on the tools' quantities can be trusted to be criteria
             found.criteria = [
@@ -288,55 +272,3 @@ class _SourceReader:
     def _first_sentence(self, definition: Definition) -> Sentence:
         citations = definition.citations or definition.grades[0].citations
         return next(sentence for sentence in self.note.sentences if sentence.citation in citations)
-
-    def _with_rule_block(self, found: Extraction) -> Extraction:
-        """A rule that the user wrote is taken as it stands. The prose still gives the indicators that it names."""
-        for block, above in self.note.rule_blocks:
-            text = re.sub(r"(?m)^\s*#.*$", "", block.quote)
-            rule, *graded = _CLASS_LINE.split(text)
-            try:
-                if rule.strip() and found.rule:
-                    raise PlanError("The note has two rules; join them in one block.")
-                if rule.strip():
-                    found.rule, found.rule_citations = str(parse_rule(rule)), [*above, block]
-                found.classes += [
-                    PlanClass(name=name.strip(), rule=str(parse_rule(body)), citations=[] if rule.strip() else above)
-                    for name, body in zip(graded[::2], graded[1::2], strict=True)
-                ]
-            except PlanError as error:
-                raise PlanError(f"{block.source}: {error}") from None
-        rules = [parse_rule(text) for text in (found.rule, *(grade.rule for grade in found.classes)) if text]
-        facts = {term.name for rule in rules for term in criteria(rule) if isinstance(term, Fact)}
-        if WEIGHTED_SCORE not in facts:
-            found.criteria = [criterion for criterion in found.criteria if criterion.quantity in facts]
-            found.rejected, found.unmeasured = [], []
-        found.is_written = True
-        return found
-
-    def _draft(self, sentence: Sentence) -> str:
-        """A first attempt for the user to correct: each piece of the sentence that reads as a criterion.
-
-        The connectives stay as written, so a draft that mixes "and" with "or" does not run until it is bracketed.
-        """
-        tokens = [token for claim in self.note.claims if claim.sentence is sentence for token in claim.statement.stated]
-        pieces: list[tuple[str, list[Token]]] = [("", [])]
-        for token in tokens or sentence.tokens:
-            if token.kind in _JOINTS or token.kind in (*PUNCTUATION, "if", "rule"):
-                pieces.append((_JOINTS.get(token.kind, "" if pieces[-1][1] else pieces[-1][0]), []))
-            else:
-                pieces[-1][1].append(token)
-        near = (listing for listing in self.note.listings if abs(listing.sentence.place - sentence.place) < 3)
-        leaves = (leaf for listing in near for entry in listing.entries for leaf in entry.children or [entry])
-        pieces += [("", tokenise(leaf.text)) for leaf in leaves]
-        namer, terms = self._namer(), []
-        for joint, piece in pieces:
-            with suppress(Unexplained):
-                if (rule := namer.rule(self.note.parser.parse(piece))) != EVERYONE:
-                    terms.append((joint, f"({rule})" if isinstance(rule, And | Or) else str(rule)))
-        if not terms:
-            return "a_value > 1 and a_fact"
-        words, closing = [], "or" if has(sentence.tokens, "or") and not has(sentence.tokens, "and") else "and"
-        for joint, term in reversed(terms[1:]):  # a comma stands for the connective that closes its list
-            closing = joint if joint in ("and", "or") else closing
-            words += [term, joint or closing]
-        return " ".join([f"not {terms[0][1]}" if terms[0][0] == "and not" else terms[0][1], *reversed(words)])

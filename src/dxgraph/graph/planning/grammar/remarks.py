@@ -3,13 +3,8 @@
 import re
 
 from dxgraph.graph.planning.grammar.groups import is_time, person_at
-from dxgraph.graph.planning.grammar.parts import (
-    CriteriaParser,
-)
-from dxgraph.graph.planning.grammar.phrases import (
-    read_reference,
-)
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.parts import CriteriaParser
+from dxgraph.graph.planning.grammar.references import read_reference
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     VERBS,
@@ -26,6 +21,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     words_of,
 )
 from dxgraph.graph.planning.grammar.verbs import ADVERB, PARTICIPLE
+from dxgraph.graph.planning.words import any_of
 
 ROUGHLY = any_of(
     r"roughly|about|approximately|usually|typically|around|often|normal|reference|equivalent|corresponding"
@@ -165,9 +161,10 @@ def with_meanings(tokens: Tokens) -> list[Token]:
     """Mark "must be shown by A or B" as saying what a term means, and a "that is" with no limit as a mere remark."""
     kept = strip(tokens)
     for at, token in enumerate(kept):
-        if token.kind == "meaning" and read_reference(strip(kept[:at])) and (end := find(kept, "comma", start=at + 1)):
-            if read_reference(kept[at + 1 : end]):  # "more than half, that is, three of them, are…"
-                return [*strip(kept[:at]), *kept[end + 1 :]]
+        end = find(kept, "comma", start=at + 1) if token.kind == "meaning" else None
+        if end and read_reference(strip(kept[:at])) and read_reference(kept[at + 1 : end]):
+            # "more than half, that is, three of them, are…"
+            return [*strip(kept[:at]), *kept[end + 1 :]]
         if (
             token.kind == "meaning"
             and re.match(r"i\.e|that is|in other", token.word)

@@ -4,12 +4,7 @@ import re
 from dataclasses import replace
 
 from dxgraph.core.rules import Rule
-from dxgraph.graph.planning.grammar.drafts import (
-    Reference,
-    counted,
-    join,
-    negate,
-)
+from dxgraph.graph.planning.grammar.drafts import Reference, counted, join, negate
 from dxgraph.graph.planning.grammar.groups import is_duration
 from dxgraph.graph.planning.grammar.parts import (
     BOUNDARIES,
@@ -20,17 +15,9 @@ from dxgraph.graph.planning.grammar.parts import (
     first_break,
     first_phrase,
 )
-from dxgraph.graph.planning.grammar.phrases import (
-    OPENING,
-    PREDICATE,
-    read_count,
-    read_phrase,
-    read_reference,
-)
-from dxgraph.graph.planning.grammar.remarks import (
-    joined_qualifiers,
-)
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.phrases import read_phrase
+from dxgraph.graph.planning.grammar.references import read_count, read_reference
+from dxgraph.graph.planning.grammar.remarks import joined_qualifiers
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     VERBS,
@@ -43,6 +30,8 @@ from dxgraph.graph.planning.grammar.tokens import (
     trimmed,
     words_of,
 )
+from dxgraph.graph.planning.grammar.vocabulary import OPENING, PREDICATE
+from dxgraph.graph.planning.words import any_of
 
 ALL_ABSENT = any_of(
     r"(?:are|have|must|should|(?:needs?|has|have) to)(?: (?:all|both|each|first|also|have|be|been))* (?:absent|"

@@ -8,8 +8,7 @@ from dxgraph.core.rules import And, Fact, Not, Rule, map_criteria
 from dxgraph.graph.planning.grammar.clauses import ECHO
 from dxgraph.graph.planning.grammar.drafts import Measure, Reference, join
 from dxgraph.graph.planning.grammar.expressions import Parser
-from dxgraph.graph.planning.grammar.phrases import CRITERIA_NOUNS, unit_of
-from dxgraph.graph.planning.grammar.text import any_of
+from dxgraph.graph.planning.grammar.phrases import unit_of
 from dxgraph.graph.planning.grammar.tokens import (
     Token,
     Tokens,
@@ -24,6 +23,8 @@ from dxgraph.graph.planning.grammar.tokens import (
     words_of,
 )
 from dxgraph.graph.planning.grammar.verdicts import GRADE
+from dxgraph.graph.planning.grammar.vocabulary import CRITERIA_NOUNS
+from dxgraph.graph.planning.words import any_of
 
 _AWARDS = (
     r"add(?:s|ed)?|scor(?:es?|ed|ing)|giv(?:es?|en)|award(?:s|ed)?|assign(?:s|ed)?|allo(?:t|cate|w)\w*|count(?:s|ed)?|"

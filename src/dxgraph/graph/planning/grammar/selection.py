@@ -2,23 +2,23 @@
 
 import re
 
-from dxgraph.core.rules import And, AtLeast, Choice, Fact, Not, criteria, subterms
-from dxgraph.graph.planning.grammar.drafts import EVERYONE, Case, Cases, Compound, Measure, Reference, terms_of
+from dxgraph.core.rules import And, Choice, Fact, criteria
+from dxgraph.graph.planning.grammar.drafts import EVERYONE, Case, Cases, Measure, Reference, terms_of
 from dxgraph.graph.planning.grammar.findings import is_prose
 from dxgraph.graph.planning.grammar.note import Claim, Note
-from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
-from dxgraph.graph.planning.grammar.tokens import (
-    VERBS,
-    Token,
-    find,
-    has,
-    has_limit,
-    is_command,
-    text_of,
-    trimmed,
-    words_of,
+from dxgraph.graph.planning.grammar.ranking import (
+    FIRM,
+    HEDGED,
+    ONLY,
+    USUALLY,
+    has_substance,
+    is_count,
+    is_total,
+    rank_of,
 )
+from dxgraph.graph.planning.grammar.tokens import find, has, has_limit, is_command, text_of, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, GRADE, Verdict, says_not_enough
+from dxgraph.graph.planning.words import any_of
 
 LOWEST_RANK = 2
 
@@ -39,7 +39,8 @@ ALTERNATIVE = any_of(
     r"even|regardless|irrespective|whatever|still"
 )
 NECESSARY = re.compile(
-    r"^(?:plus|together with)\b|\b(?:must|there should|in addition|additionally|beyond th(?:at|is)(?=,)|on top of th(?:at|is)|"
+    r"^(?:plus|together with)\b|\b(?:must|there should|in addition|additionally|beyond th(?:at|is)(?=,)|"
+    r"on top of th(?:at|is)|"
     r"only (?:if|when|in|be|once|after)|(?:also|further) (?:be )?(?:requir|need)\w+|"
     r"(?:neither|no) .* (?:may|can) be (?:present|found)|finally|completes|requires?|has to|have to|"
     r"(?<!no )(?<!may )needs? to|"
@@ -52,43 +53,18 @@ ADDS = any_of(
 )
 _SUFFICES = any_of(r"(?:also )?(?:confirms|establishes|mandates|warrants|proves|clinches|is (?:\w+ )?diagnostic)")
 _MANDATORY = any_of(r"mandatory|essential|obligatory|required|entry|prerequisite|must")
-_FIRM = any_of(
-    r"diagnos(?:ed|e)|defined|defines|requires?|confirm(?:s|ed)|established|met|fulfilled|satisfied|must|refer|"
-    r"(?:is|are) (?:present|positive)|diagnosis (?:\w+ )?(?:is made|be made|stands|holds)|needs|rests|calls for"
-)
 _POINTS_TO_A_LIST = re.compile(r"\b(?:of (?:these|them|those|the)|following|below|above|table|listed)\b|…")
-_ONLY = re.compile(r"\bonly (?:be |if |when |in |once |after )")
 _RANGE_OF_A_SCORE = re.compile(r"\b(?:maximum|highest possible|(?:runs?|rang\w+|goes|scale|scored) (?:of |from )?0\b)")
 _HOW_TO_COUNT = re.compile(
     r"^(?:none|neither) (?:can|may) (?!be (?:present|found|seen|met))|"
     r"\bcounts? (?:only |just )?(?:once|as (?:only |just )?(?:one|a single))\b"
 )
-_USUALLY = any_of(
-    r"\d+% of (?:people|patients|adults|children|women|men|the population)|often|usually|commonly|typically|sometimes|"
-    r"rarely|frequently|generally"
-)
-_HEDGED = any_of(
-    r"your|may(?! be (?:made|diagnosed|called|labell?ed|assumed|used))|might|could|often|usually|sometimes"
-)
-_AROUND_A_CLASS = any_of(
-    r"an?|the|is|are|as|be|to|has|have|class\w+|term\w*|called|labell?ed|said|reported|considered|defined|in"
-)
-
-
-def is_total(token: Token) -> bool:
-    """Say whether a token could be the limit of a score."""
-    return token.bounds is not None and bool(token.bounds.ends) and (token.bounds.unit or "point").startswith("point")
 
 
 def _is_case(claim: Claim) -> bool:
     statement = claim.statement
     is_grouped = any(isinstance(term, Choice) for term in criteria(statement.rule or EVERYONE))
     return bool(statement.setting or statement.group or is_grouped or isinstance(statement.rule, Case | Cases))
-
-
-def is_counted_by(note: Note, claim: Claim) -> bool:
-    """Say whether the claim's own sentence or the next says how many of its criteria are needed."""
-    return any(_is_count(other) and other.sentence.place - claim.sentence.place in (0, 1) for other in note.claims)
 
 
 def adds_to_earlier(claim: Claim) -> bool:
@@ -101,10 +77,6 @@ def adds_to_earlier(claim: Claim) -> bool:
 def _is_prose(claim: Claim) -> bool:
     """Whether what was taken for its findings is a scrap of a sentence."""
     return any(type(term) is Fact and is_prose(term.name) for term in criteria(claim.statement.rule or EVERYONE))
-
-
-def _is_count(claim: Claim) -> bool:
-    return isinstance(claim.statement.rule, Reference) and claim.statement.rule.count is not None
 
 
 def is_relevant(claim: Claim) -> bool:
@@ -120,7 +92,6 @@ class Selection:
 
     def __init__(self, note: Note) -> None:
         self.note, self.topic = note, note.topic
-        self.compared = [claim for claim in note.claims if has_limit(claim.statement.stated) and not claim.is_implied]
         self._pointers = [
             token.bounds.points_to
             for claim in note.claims
@@ -136,7 +107,7 @@ class Selection:
             ):
                 claim.statement.verdict = Verdict("diagnoses")  # "B is an acceptable alternative"
         main = self._main([claim for claim in able if self._may_define(claim)])
-        paragraph = main.sentence.paragraph if main and (main.statement.is_bare or _is_count(main)) else None
+        paragraph = main.sentence.paragraph if main and (main.statement.is_bare or is_count(main)) else None
         for claim in able:
             if (
                 words_of(claim.statement.said) == "normal"
@@ -163,7 +134,7 @@ class Selection:
             and not has(stated, "limit", "rule")
             and not re.search(r"\b(?:of|any)\b", words_of(stated))
         )
-        if _is_count(claim) and is_announced and statement.verdict.role == "other" and "one" not in words_of(stated):
+        if is_count(claim) and is_announced and statement.verdict.role == "other" and "one" not in words_of(stated):
             return False  # "Three tests are in use"
         if not self.note.awards or claim.grade:
             return True
@@ -176,7 +147,9 @@ class Selection:
     def _may_define(self, claim: Claim) -> bool:
         statement, verdict = claim.statement, claim.statement.verdict
         is_weak = verdict.reading in ("borderline", "suspect") and not self.topic.share(verdict.reading)
-        is_only = all(other.statement.verdict.reading == "suspect" for other in self.compared if is_relevant(other))
+        is_only = all(
+            other.statement.verdict.reading == "suspect" for other in self.note.compared if is_relevant(other)
+        )
         is_weak = is_weak and not (
             verdict.reading == "suspect" and is_only and (verdict.role != "reads" or type(statement.rule) is And)
         )
@@ -219,9 +192,9 @@ class Selection:
         """Return the claim that is most likely the definition. Its words need not be known: its place and form tell."""
         if self.topic.is_mentioned_only:
             claims = [claim for claim in claims if claim.statement.verdict.role == "names" and is_relevant(claim)]
-        first = next((claim for claim in self.note.claims if self._has_substance(claim)), None)
+        first = next((claim for claim in self.note.claims if has_substance(self.note, claim)), None)
         ranked = [
-            (self._rank(claim) + 1.5 * (claim is first and not claim.statement.verdict.is_aside), claim)
+            (rank_of(self.note, claim) + 1.5 * (claim is first and not claim.statement.verdict.is_aside), claim)
             for claim in claims
         ]
         rank, main = max(ranked, key=lambda pair: pair[0], default=(0, None))
@@ -234,106 +207,7 @@ class Selection:
         if is_graded:  # "Above 5 is abnormal, and above 8 needs referral"
             return readings[0]
         is_vote = len(readings) > 1 and main.statement.verdict.role in ("reads", "other")
-        return None if is_vote and not any(map(_is_count, claims)) else main
-
-    def _has_substance(self, claim: Claim) -> bool:
-        """Whether it holds a limit or a list, or counts a list that the note has."""
-        rule = claim.statement.rule
-        terms = list(criteria(rule)) if rule else []
-        is_loose = not any(isinstance(term, AtLeast) for term in (rule, *subterms(rule or EVERYONE))) and not (
-            _is_count(claim) and getattr(rule, "total", None)
-        )
-        is_loose = is_loose and (
-            claim.statement.verdict.role == "other" or len(terms) < 2 or not _FIRM.search(claim.statement.words)
-        )
-        if self.note.listings and any(re.fullmatch(r"criterion \w+|[IVB-E]+", term.name) for term in terms):
-            return True
-        return has_limit(claim.statement.stated) or (
-            claim.statement.has_criteria
-            and (
-                (bool(self.note.listings) and (rule is None or any(terms_of(rule, Reference))))
-                or not is_loose
-                or (claim.statement.form == "if" and len(terms) > 1)
-            )
-        )
-
-    def _is_explained(self, claim: Claim) -> bool:
-        """Whether a later sentence gives limits for one of its terms, as "Perfusion has failed if…" does."""
-        words = {word for term in terms_of(claim.statement.rule or EVERYONE, Fact) for word in key_words(term.name)}
-        later = (other for other in self.compared if other.sentence.place > claim.sentence.place)
-        subjects = (
-            key_words(text_of(trimmed(other.statement.said, _AROUND_A_CLASS)[:1]))
-            for other in later
-            if other.statement.form != "concludes"
-        )
-        return any(
-            same_stem(word, own) and not self.topic.has_word(word)
-            for subject in subjects
-            for word in subject
-            for own in words
-        )
-
-    def _rank(self, claim: Claim) -> float:
-        statement, verdict = claim.statement, claim.statement.verdict
-        terms = list(criteria(statement.rule)) if statement.rule else []
-        rank = {"names": 1 + 2 * verdict.share, "diagnoses": 2.5, "acts": 1.5, "reads": 1, "other": 0}[verdict.role]
-        if claim.is_implied:
-            rank = 0.5
-        elif statement.form != "plain":
-            rank += 0.5
-        rank -= statement.rule is None
-        rank += bool(_FIRM.search(words_of(statement.said))) and verdict.role != "other"
-        rank -= is_command(statement.said) and statement.form != "if" and verdict.role == "other"
-        rank += bool(re.search(r"(?i)defin|diagnos|criteri|requir", claim.sentence.heading))
-        rank -= 2 * verdict.is_aside + 3 * bool(
-            verdict.is_past or _HEDGED.search(words_of(statement.said) or statement.words)
-        )
-        if self.note.awards and any(is_total(token) for token in statement.stated) and "zero" not in statement.words:
-            return (
-                rank
-                + 6
-                + any(
-                    token.bounds and token.bounds.ends[0][0][:1] == ">" for token in statement.stated if is_total(token)
-                )
-            )
-        measures = [term for term in terms if isinstance(term, Measure)]
-        rank += 1.5 * (verdict.role == "names" and any(term.bounds.points_to for term in measures))
-        if verdict.role == "other":  # with no verdict to go by, the criteria themselves must be plain
-            rank -= 3 * (statement.form == "plain" and self.topic.is_aside(statement.words))
-            rank -= 2 * any(not term.name or term.bounds.points_to for term in measures)
-            rank -= 3 * bool(_USUALLY.search(words_of(statement.stated)))
-        if [other for other in self.compared if not other.sentence.is_aside] == [claim]:
-            rank += 4 if len(terms) > 1 else statement.form == "if"  # a note's only criteria
-        is_told = verdict.role in ("names", "diagnoses") or "must" in statement.words
-        rank += 2 * bool(is_told and verdict.role == "other" and self._is_explained(claim))
-        is_total_of_others = (
-            getattr(statement.rule, "count", None) == 1 and verdict.role == "diagnoses" and len(self.compared) > 1
-        )
-        if (
-            self._has_substance(claim)
-            or is_total_of_others
-            or (is_told and len(terms) > 1 and self._is_explained(claim))
-        ):
-            return rank + 3 + (len(terms) > 1 or any(isinstance(term, Reference) for term in terms)) / 2
-        # Facts alone may be mere description, unless they are demanded, or their number is given.
-        if verdict.role == "acts" and statement.form != "if" and not is_counted_by(self.note, claim):
-            return 0
-        is_firm = (
-            statement.form in ("if", "label") or _FIRM.search(words_of(statement.said)) or _ONLY.search(statement.words)
-        )
-        is_detailed = len(terms) > 2 and re.search(r"\b(?:case|is) (?:is )?any\w* ", statement.words)
-        has_exclusion = any(isinstance(term, Not) for term in subterms(statement.rule or EVERYONE))
-        is_counted = is_counted_by(self.note, claim)
-        is_compound = (
-            len(terms) > 1
-            or any(isinstance(term, Compound) for term in terms)
-            or (statement.rule is None and statement.form == "if")
-        )
-        return (
-            rank + 2 * is_counted + 0.5
-            if is_compound and (is_firm or is_counted or is_detailed or has_exclusion)
-            else 0
-        )
+        return None if is_vote and not any(map(is_count, claims)) else main
 
     def defining(self) -> list[Claim]:
         """Return the claims that state the condition itself: the main one, and those that go with it."""
@@ -343,9 +217,9 @@ class Selection:
         chosen = [claim for claim in able if claim is main or self._goes_with(claim, main)]
         echoed = [(claim.sentence, claim.statement.said) for claim in chosen if claim.statement.said]
         chosen = [claim for claim in able if claim in chosen or (claim.sentence, claim.statement.said) in echoed]
-        first = next((claim for claim in chosen if self._has_substance(claim)), main)
+        first = next((claim for claim in chosen if has_substance(self.note, claim)), main)
         words = first.statement.words
-        earlier = [claim for claim in able[: able.index(first)] if not _is_count(claim)]
+        earlier = [claim for claim in able[: able.index(first)] if not is_count(claim)]
         is_narrowed = re.match(r"it .*\bonly\b", words) and earlier and earlier[-1].statement.form == "if"
         is_further = re.search(r"\b(?:also|too|still|equally|likewise)\b", words_of(first.statement.said)) or re.match(
             r"even |.* qualifies earlier", words
@@ -356,11 +230,11 @@ class Selection:
             SURELY_ALTERNATIVE.search(words) or ADDS.search(words) or is_narrowed or is_further or is_one_more
         ):  # so something before it is meant
             is_added = ADDS.search(words) or is_one_more
-            earlier = [] if _is_count(first) and not re.match("plus|together", words) else earlier
+            earlier = [] if is_count(first) and not re.match("plus|together", words) else earlier
             likely = [
                 claim
                 for claim in earlier
-                if self._has_substance(claim)
+                if has_substance(self.note, claim)
                 or (claim.statement.rule and _MANDATORY.search(claim.statement.words))
                 or (claim.statement.rule and claim.statement.verdict.role == "diagnoses" and not is_added)
                 or (claim.statement.rule and claim.statement.verdict.role == "names" and is_further)
@@ -386,7 +260,7 @@ class Selection:
             return _is_case(claim) and verdict.role == "names"  # or else it only gives the number
         if claim.is_implied:
             return main.is_implied and verdict.role == own.role != "reads"
-        if _is_count(claim) and not has(statement.stated, "rule"):
+        if is_count(claim) and not has(statement.stated, "rule"):
             is_restated = any(
                 other.sentence is claim.sentence and other is not claim
                 for other in self.claims
@@ -416,8 +290,8 @@ class Selection:
             verdict.role == own.role and verdict.role in ("acts", "reads")
         )
         is_same = is_same or (bool(said) and said == words_of(main.statement.said)) or said.startswith("it also")
-        is_beside = claim.sentence.paragraph == main.sentence.paragraph and not _USUALLY.search(words)
-        if _USUALLY.search(said) or re.search(r"\b(?:may|might|could)\b(?! (?:\w+ )?(?:be|have|count|qualify))", said):
+        is_beside = claim.sentence.paragraph == main.sentence.paragraph and not USUALLY.search(words)
+        if USUALLY.search(said) or re.search(r"\b(?:may|might|could)\b(?! (?:\w+ )?(?:be|have|count|qualify))", said):
             return False
         is_reported = (
             claim.sentence is main.sentence and not is_later and re.match(r"the patient (?:has|shows|reports) ", words)
@@ -431,9 +305,9 @@ class Selection:
             or ALTERNATIVE.match(words)
             or (is_beside and "should" in words and has_limit(statement.stated))
         )
-        if not is_later and re.search(r"\bonly one\b", words) and not _is_count(claim):
+        if not is_later and re.search(r"\bonly one\b", words) and not is_count(claim):
             return False
-        if self._has_substance(claim) or (is_later and statement.has_criteria):
+        if has_substance(self.note, claim) or (is_later and statement.has_criteria):
             is_lesser = (
                 not has_limit(statement.stated)
                 and re.search(r"\b(?:only|not|either)\b", words)
@@ -456,91 +330,11 @@ class Selection:
             and (main.is_implied or not is_same or not (NECESSARY.search(words) or statement.form == "if"))
         ):
             return False  # it only leads up to the criteria
-        is_firm = _FIRM.search(said) and not _HEDGED.search(said)
+        is_firm = FIRM.search(said) and not HEDGED.search(said)
         if is_same and is_firm and statement.form == "if" and not main.is_implied:
             return bool(is_later or statement.rule)
-        is_told = (is_firm and is_later) or statement.form != "defines" or _ONLY.search(words)
-        is_read = statement.rule or (is_later and _ONLY.search(words))
+        is_told = (is_firm and is_later) or statement.form != "defines" or ONLY.search(words)
+        is_read = statement.rule or (is_later and ONLY.search(words))
         is_alternative = is_later and SURELY_ALTERNATIVE.search(words) and not is_command(statement.said)
         is_alternative = is_alternative and not (claim.sentence is main.sentence and words.startswith("any "))
         return bool(is_read and (goes_on or is_alternative or (is_same and is_linked and is_told)))
-
-    def graded(self) -> list[Claim]:
-        """Return the claims that give the classes of one scale."""
-        labelled = [claim for claim in self.claims if claim.grade]
-        if not labelled:
-            stating = (
-                claim for claim in self.note.claims if claim.statement.has_criteria and not claim.sentence.is_aside
-            )
-            labelled = [claim for claim in stating if self._is_class(claim)]
-            if sum(claim.statement.form == "label" for claim in labelled) > 2:
-                labelled = [
-                    claim
-                    for claim in labelled
-                    if claim.statement.form == "label"
-                    or (claim.statement.verdict.grade and has_limit(claim.statement.stated))
-                ]
-        names = {self.grade_name(claim).lower() for claim in labelled}
-        if len(labelled) == 1 and labelled[0].statement.verdict.role == "names" and not self.defining():
-            return labelled  # a note that defines only the severe form says nothing of the others
-        is_scale = (
-            len(names - {"normal", "abnormal"}) > 1 or len(names) > 2 or (len(names) > 1 and self.topic.is_graded)
-        )
-        return labelled if is_scale else []
-
-    def _is_class(self, claim: Claim) -> bool:
-        statement, verdict = claim.statement, claim.statement.verdict
-        if verdict.grade:
-            return claim in self.claims or (
-                self.topic.is_graded and not verdict.is_past and GRADE.search(text_of(statement.said[:4])) is not None
-            )
-        is_told = claim in self.claims and has_limit(statement.stated) and statement.form != "plain"
-        is_told = is_told and not (
-            is_command(statement.said) and verdict.role == "other" and statement.form == "defines"
-        )
-        siblings = [other for other in self.claims if other.statement.verdict.grade]
-        is_beside = any(other.sentence is claim.sentence for other in siblings)
-        abbreviated = [other for other in self.compared if other.statement.said and other.statement.said[-1].inner]
-        is_about = self.topic.is_graded or is_beside or (len(abbreviated) > 2 and claim in abbreviated)
-        return bool(is_told and is_about and verdict.role != "diagnoses" and self.grade_name(claim))
-
-    def is_the_condition(self, claim: Claim, graded: list[Claim]) -> bool:
-        """Say whether one class alone is the note's condition, as "severe" is in a note on the severe form."""
-        if claim.statement.verdict.is_denied:
-            return False
-        shares = [self.topic.share(self.grade_name(other)) for other in graded]
-        own = self.topic.share(self.grade_name(claim))
-        return len(graded) > 1 and 0 < own == max(shares) and shares.count(own) == 1
-
-    def grade_name(self, claim: Claim) -> str:
-        """Return a class's name as the note writes it: its abbreviation, its grade, or else the verdict's words."""
-        said, is_last = claim.statement.said, claim.statement.form == "concludes"
-        if claim.grade:
-            return re.sub(r" ?\(.*\)$", "", claim.grade).strip(" :.") or claim.grade
-        if (
-            claim.statement.form == "label"
-            and GRADE.match(text_of(said))
-            and all(token.kind == "word" for token in said)
-        ):
-            return (
-                text_of(said) if text_of(said).istitle() or said[-1].word == "risk" else GRADE.findall(text_of(said))[0]
-            )
-        short = [token.text[1:-1] for token in said if len(token.inner) == 1 and not token.text.islower()]
-        if short and (is_last or not (said[0].word == "the" or self.topic.share(short[-1]))):
-            return short[-1]
-        if grade := GRADE.search(text_of([token for token in said if not token.inner])) or GRADE.search(text_of(said)):
-            return grade[0]
-        verb = 0 if is_last else find(said, *VERBS) or len(said)
-        subject, predicate = said[:verb], said[verb : find(said, "comma", "and", "comment", start=verb + 1)]
-        names = [
-            text_of(
-                trimmed(
-                    [token for token in part if token.kind not in (*VERBS, "brackets")],
-                    _AROUND_A_CLASS,
-                    _AROUND_A_CLASS,
-                )
-            )
-            for part in (subject, predicate)
-        ]
-        is_generic = not names[0] or self.topic.has_word(names[0]) or re.fullmatch(r"(?i)it|they|patients?", names[0])
-        return (names[1] or names[0]) if is_generic or (names[1] and said[0].word == "the") else names[0]

@@ -13,8 +13,8 @@ from dxgraph.graph.planning.grammar.expressions import Parser
 from dxgraph.graph.planning.grammar.findings import is_prose
 from dxgraph.graph.planning.grammar.frames import CUT_OFF, Form, Frame, Framer, criteria_at
 from dxgraph.graph.planning.grammar.groups import PERSON, is_time, person_at
-from dxgraph.graph.planning.grammar.phrases import OPENING, RANGE_FOR, read_count
-from dxgraph.graph.planning.grammar.text import any_of, key_words
+from dxgraph.graph.planning.grammar.phrases import RANGE_FOR
+from dxgraph.graph.planning.grammar.references import read_count
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -36,6 +36,8 @@ from dxgraph.graph.planning.grammar.tokens import (
 )
 from dxgraph.graph.planning.grammar.verbs import ADVERB, PARTICIPLE
 from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, Verdict, read_verdict, reading_of
+from dxgraph.graph.planning.grammar.vocabulary import OPENING
+from dxgraph.graph.planning.words import any_of, key_words
 
 _NEEDED = any_of(r"required|needed|present|met|found|enough|sufficient|suffice|necessary|apply")
 _IS_ENOUGH = any_of(r"enough|sufficient|suffices|alone|on its own|by itself|in its own right")
@@ -54,7 +56,8 @@ _CONCLUDES = re.compile(
 _BEGINS_AT = re.compile(r"\b(?:(?:begins|starts) at|from)$")
 _FOR_THE_DIAGNOSIS = re.compile(r"to \w|for (?:an?|the) (?:\w+ )?(?:diagnosis|label|definition)")
 _NO_SUBJECT = any_of(
-    r"very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|our|values?|readings?|results?|range|upper|lower|reference|corresponding|"
+    r"very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|our|values?|readings?|results?|range|"
+    r"upper|lower|reference|corresponding|"
     r"severity|"
     r"disease|graded?|cut-? ?offs?|thresholds?|limits?|figure|diagnosis|definition|criteri\w+|test|screen"
 )
@@ -274,8 +277,7 @@ def _is_measured(subject: Tokens, stated: Tokens) -> bool:
     return (
         not words
         or bool(words & {*pronouns, *key_words(text_of(subject))})
-        or (len(subject) == 2
-        and subject[0].kind == "article")
+        or (len(subject) == 2 and subject[0].kind == "article")
     )
 
 

@@ -12,13 +12,14 @@ from dxgraph.graph.planning.grammar.comparisons import OPPOSITE
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, for_group
 from dxgraph.graph.planning.grammar.frames import EMPTY
 from dxgraph.graph.planning.grammar.groups import Groups, person_at
-from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
 from dxgraph.graph.planning.grammar.tokens import VERBS, Token, Tokens, has, words_of
 from dxgraph.graph.planning.grammar.verbs import ADVERB
+from dxgraph.graph.planning.words import any_of, key_words, same_stem
 
 _PERMITS = any_of(r"allow\w*|accept\w*|tolerat\w*|permit\w*|normal|fine")
 _GLUE = any_of(
-    rf"{EMPTY.pattern}|{ADVERB.pattern}|{_PERMITS.pattern}|exceptions?|equivalent|corresponding|comparable|any(?:thing)?|"
+    rf"{EMPTY.pattern}|{ADVERB.pattern}|{_PERMITS.pattern}|exceptions?|equivalent|corresponding|comparable|"
+    r"any(?:thing)?|"
     r"(?:low|high|strict|small|larg|tight|loos)e?r?|little|rather|more|less|values?|levels?|readings?|numbers?|up|down|"
     r"drawn?|set|runs?|moves?|drops?|falls?|rises?|comes?|goes|becomes?|shifts?|(?:rais|lower|relax|tighten|reduc)e?d?|"
     r"appl(?:y|ies)|use[sd]?|take[ns]?|counts?|qualif\w+|need\w*|requir\w+|suffic\w+|called|regarded|considered|"
@@ -28,7 +29,7 @@ _EVERYONE_ELSE = any_of(r"younger|older|others?|else|remaining|the rest")
 
 
 def limits_for_groups(tokens: Tokens, measure: Measure, groups: Groups, known: Collection[str]) -> list[Rule]:
-    """Return the measure with each group's limit, if the sentence gives only that. `known` are words that it may use."""
+    """Return the measure with each group's limit, if the sentence gives only that. It may use the `known` words."""
     places = [at for at, token in enumerate(tokens) if _is_alike(token, measure)]
     found = [_for_group(stretch, measure, groups, known) for stretch in stretches_around(tokens, places)]
     return [] if None in found else [rule for rule in found if rule]

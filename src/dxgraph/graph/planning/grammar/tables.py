@@ -8,9 +8,10 @@ from dxgraph.graph.planning.grammar.drafts import EVERYONE
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_time
 from dxgraph.graph.planning.grammar.layout import Table
 from dxgraph.graph.planning.grammar.phrases import unit_of
-from dxgraph.graph.planning.grammar.text import any_of, clean
+from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.grammar.tokens import Unexplained, has, has_limit, tokenise
 from dxgraph.graph.planning.grammar.verdicts import GRADE, reading_of
+from dxgraph.graph.planning.words import any_of
 
 _ASIDE = any_of(
     r"sources?|references?(?! range| interval| limit| value)|ref|citations?|notes?|comments?|remarks?|evidence|year|n|"

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from dxgraph.core.rules import Rule
 from dxgraph.graph.planning.grammar.comparisons import Bounds, find_comparisons
-from dxgraph.graph.planning.grammar.text import clean
+from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.grammar.verbs import ADVERB, verbs_in
 
 DEEPEST_BRACKETS = 3
@@ -50,7 +50,8 @@ _KINDS = {
     r"(?:associated|together|along|combined|coupled|"
     r"in combination|"
     r"in conjunction|in association) with|accompanied by|"
-    r"(?:is |are )?followed by|at the same time as|in addition to|as well as|plus|alongside|in the presence of|but|(?<!not )yet|while|"
+    r"(?:is |are )?followed by|at the same time as|in addition to|as well as|plus|alongside|in the presence of|but|"
+    r"(?<!not )yet|while|"
     r"whereas|\+",
     "or": r"and/or|or(?: else)?|nor",
     "and": r"and|&",

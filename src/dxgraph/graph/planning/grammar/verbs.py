@@ -37,7 +37,8 @@ _ALSO_NOUNS = frozenset(
 )
 _IRREGULAR = (
     r"made|met|given|taken|seen|shown|found|held|kept|known|said|set|sent|put|done|drawn|felt|read|risen|fallen|gone|"
-    r"begun|shrunk|sunk|written|borne|proven|lost|told|thought|withheld|led|grown|chosen|undergone|become|come|left|heard|run"
+    r"begun|shrunk|sunk|written|borne|proven|lost|told|thought|withheld|led|grown|chosen|undergone|become|come|left|"
+    r"heard|run"
 )
 PARTICIPLE = re.compile(rf"[a-z-]+[^e]ed|{_IRREGULAR}")
 ADVERB = re.compile(

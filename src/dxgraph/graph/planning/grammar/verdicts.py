@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dxgraph.graph.planning.criteria import Verdict as Reading
-from dxgraph.graph.planning.grammar.text import any_of, key_words, same_stem
 from dxgraph.graph.planning.grammar.tokens import VERBS, Tokens, find, has, strip, text_of, words_of
+from dxgraph.graph.planning.words import any_of, key_words, same_stem
 
 _FILLER = frozenset(
     key_words(
@@ -17,11 +17,13 @@ _FILLER = frozenset(
 )
 _GRADED_TITLE = any_of(
     r"severity|grad(?:es?|ing)|stag(?:es|ing)|categor\w+|class(?:es|ification|ifying)?|phenotypes|bands?|"
-    r"(?<=: )(?:phases?\b|(?:burden|extent|pattern|(?:sub)?type)$)|strat\w+|groups|types|tiers|zones|degrees?|interpret\w+"
+    r"(?<=: )(?:phases?\b|(?:burden|extent|pattern|(?:sub)?type)$)|strat\w+|groups|types|tiers|zones|degrees?|"
+    r"interpret\w+"
 )
 
 _DEGREE = (
-    r"(?:(?:very|moderately) )?(?:mild|moderate|severe|profound|marked(?! out| (?:un|as|by))|critical(?! care)|extreme|minimal|"
+    r"(?:(?:very|moderately) )?(?:mild|moderate|severe|profound|marked(?! out| (?:un|as|by))|critical(?! care)|extreme|"
+    r"minimal|"
     r"slight|massive|"
     r"life-threatening)(?:ly (?:(?!and\b|or\b)\w+ed|abnormal))?"
 )
@@ -58,7 +60,8 @@ _DIAGNOSIS = any_of(
     r"disorder|label|term|name|"
     r"disease|pattern|rule|threshold|limit|cut-?off|triad)|qualif(?:y|ies)|eligible|positive|confirm(?:s|ed)|met|"
     r"(?:excludes?|rules?|invalidates?|precludes?|negates?) (?:it|this)|must be absent|(?:is|are) (?:excluded|"
-    r"ineligible|exempt|left out|not included)|exclusions?|^exclude$|contraindicat\w+|fulfilled|satisfied|this (?:pattern|condition|"
+    r"ineligible|exempt|left out|not included)|exclusions?|^exclude$|contraindicat\w+|fulfilled|satisfied|"
+    r"this (?:pattern|condition|"
     r"finding|state)|(?:first|second|third|other|another) (?:route|way|is)|^counts|(?:not |also )counts?|counts(?= as|"
     r" towards)"
 )
@@ -169,7 +172,7 @@ class Topic:
         return re.sub(r"(?i)^\s*of ", "", words).strip()
 
     def abbreviations(self) -> list[str]:
-        """Return the short forms of what the title says is measured: ESR for "Raised erythrocyte sedimentation rate"."""
+        """Return the initials of what the title says is measured: ESR for "Raised erythrocyte sedimentation rate"."""
         words = self.quantity().split()
         return ["".join(word[0] for word in words).upper()] if len(words) > 2 else []
 

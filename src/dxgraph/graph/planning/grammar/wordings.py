@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dxgraph.graph.planning.grammar.comparisons import unit_at
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.layout import LONGEST, sentences
-from dxgraph.graph.planning.grammar.text import any_of, key_words
 from dxgraph.graph.planning.grammar.tokens import Token, Tokens, has, text_of, tokenise, words_of
 from dxgraph.graph.planning.grammar.verdicts import Topic, reading_of
+from dxgraph.graph.planning.words import any_of, key_words
 
 MOST_WORDINGS = 24
 
@@ -19,7 +19,8 @@ _MILD_QUALIFIERS = any_of(
 )
 _EMPTY_NOUNS = any_of(r"concentrations?|levels?|values?|readings?|measurements?|results?")
 _HEAD_NOUNS = any_of(
-    r"ratio|index|(?:[a-z]-)?score|count|pressure|diameter|gradient|volume|thickness|length|rate|interval|fraction|area|velocity|"
+    r"ratio|index|(?:[a-z]-)?score|count|pressure|diameter|gradient|volume|thickness|length|rate|interval|fraction|"
+    r"area|velocity|"
     r"width|size|difference|angle|distance|time|duration|output|gap|saturation|attenuation|activity|age|voltage|"
     r"average|total|fall|rise|drop|increase|percentile|centile|density|excretion|temperature|flow|frequency|"
     r"clearance|concentration|weight|dose|loss|circumference|depth|height"
@@ -34,7 +35,8 @@ _POLARITY = any_of(
     r"rise|fall|drop|increase|decrease|change|reduction|decline|difference|family"
 )
 _LIGHT_OPENING = re.compile(
-    r"(?:(?:an? )?(?:\w+ )?(?<!family )(?:history|evidence|signs?|use|diagnosis|presence|episode|finding|features|degree|form) of|"
+    r"(?:(?:an? )?(?:\w+ )?(?<!family )(?:history|evidence|signs?|use|diagnosis|presence|episode|finding|features|"
+    r"degree|form) of|"
     r"(?:\w+ )?exposure to|need for|requirement for|treatment with|treated with|receiving|taking|using|on|having|being)"
     r" (?:an? |the )?",
     re.IGNORECASE,

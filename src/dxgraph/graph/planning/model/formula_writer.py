@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 from dxgraph.core.errors import PlanError
 from dxgraph.core.plan import Name
 from dxgraph.core.units import convert, pint_quantity, unit_key
-from dxgraph.graph.planning.grammar.text import numbers_in
 from dxgraph.graph.planning.lexicon import Lexicon
+from dxgraph.graph.planning.words import numbers_in
 from dxgraph.inputs.names import name_key
 from dxgraph.llm.session import Malformed, ModelSession, Reference
 from dxgraph.tools.coding.formulas import Formula

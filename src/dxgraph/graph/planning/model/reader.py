@@ -16,11 +16,12 @@ from dxgraph.graph.planning.criteria import Criterion, Excerpt, Extraction, Step
 from dxgraph.graph.planning.grammar.comparisons import find_comparisons, unit_at
 from dxgraph.graph.planning.grammar.layout import sentences
 from dxgraph.graph.planning.grammar.naming import free_name
-from dxgraph.graph.planning.grammar.note import INSTRUCTION
-from dxgraph.graph.planning.grammar.text import clean, key_words, numbers_in
+from dxgraph.graph.planning.grammar.prose import INSTRUCTION
+from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.grammar.wordings import Glossary
 from dxgraph.graph.planning.lexicon import Lexicon
 from dxgraph.graph.planning.model.renaming import renamed
+from dxgraph.graph.planning.words import key_words, numbers_in
 from dxgraph.llm.quotes import find_quote
 from dxgraph.llm.session import Malformed, ModelSession, NoUsableReply, Reference, Words
 from dxgraph.tools.declarations import Quantity

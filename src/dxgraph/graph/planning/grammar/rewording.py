@@ -1,0 +1,192 @@
+"""Other ways of saying what the grammar reads, each turned into the wording that it knows."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from dxgraph.graph.planning.words import NUMBER_WORDS, plain_text
+
+Rewording = tuple[str, str | Callable[[re.Match[str]], str]]
+
+_AS_A_LIMIT = {"before": "under", "from": "at least", "after": "over"}
+
+# Points
+_POINTS: list[Rewording] = [
+    (r"\bhalf a point\b", "0.5 points"),
+    (
+        r"\b[Aa] (?:single |further )?point\b(?! (?:of|at|in|where)\b)|(?<=\b[Aa]dd )another(?= (?:for|if)\b)",
+        "1 point",
+    ),
+    (r"\bnone or one(?= =)", "0 or 1"),
+    (r"\ban (?:extra|additional) point\b", "1 point"),
+    (r"\bone-point (\w+)", r"\1, 1 point each"),
+    (r"\bcarry equal weight, (one point each)", r"earn \1"),
+    (r"\b(?:a (?:second|third|fourth|fifth)|another)(?= is given| for\b)", "1 point"),
+]
+
+# How many criteria are needed
+_COUNTS: list[Rewording] = [
+    (r"\b(two|three|four|five|\d) or all(?: (?:three|four|five|six|\d))?\b", r"\1 or more"),
+    (r"\b(?:the )?(?:whole|full|complete|entire) triad\b", "all three"),
+    (r"\b(?:(more than)|at least) half(?= of (?:the|these) (\w+))", lambda found: _half(*found.groups())),
+    (r", that is,? \w+ or more(?=:)", ""),
+    (
+        r"\b((?:one|two|three|four|five|six|\d)\b(?: [\w-]+){1,6}s), (?:which are|these being|namely) (?=[^;]*,)",
+        r"\1: ",
+    ),
+    (
+        r"\b((?:one|two|three|four|five|six)\b(?: [\w-]+){1,4}) \(([^()]+,[^()]+(?:,| or| and) [^()]+)\)(?=\.$)",
+        r"\1: \2",
+    ),
+    (
+        r"\b[Ii]t takes (two|three|four|five)(?: of them)? to make the diagnosis",
+        r"Any \1 of them make the diagnosis",
+    ),
+    (r"\b(two|three|four|five), (?:\w+, )?\w+ or more\b", r"\1 or more"),
+    (r"\bhalf or more of \w+ \(that is,? ([^()]+)\)", r"\1 of them"),
+    (r"\b(?:the whole of|everything in|the whole|the entire)(?: the| this)?(?= (?:table|list)\b)", "all of the"),
+    (r"\b(?:even|just|so much as) (?=one\b)", ""),
+    (r"\b(every|each) one(?= must| is| has)", r"\1"),
+    (r"\bany single one\b", "any one"),
+    (r"\b(any|either|each) one of which\b", r"\1 of which"),
+    (r", since (?=(?:any |at least )?(?:two|three|four) of)", "; "),
+    (r", because (?=(?:any|at least) (?:two|three|four|\d) of)", "; "),
+    (r"\ba second one(?= from| of)", "at least two"),
+    (r"\b(?:Meeting|Satisfying|Fulfilling) (?:just |any )?one\b", "Any one"),
+    (r"\b(?:a|the) majority(?= of (?:the|these) (\w+))", lambda found: _half("more", found[1])),
+    (r"\b(two|three|four|five|\d) out of\b(?! \d\d)", r"\1 of"),
+    (r", of which (?=(?:at least |a minimum of |any )?(?:two|three|four|five|\d)\b)", "; "),
+]
+
+# Criteria that go by a letter
+_PARTS: list[Rewording] = [
+    (r"\b(if|when|requires|needs|both|meets?|of) A(?=,| and| or| plus| together)", r"\1 criterion A"),
+    (r"(?:(?<=and )|(?<=, )|(?<=: )|^)A(?=(?:,| and| or| plus) (?:either )?B\b)", "criterion A"),
+    (r"(?<=of )A(?: to |-)(?=[B-H]\b)", "criteria A to "),
+    (r"^Step \d[.:] ", ""),
+    (r"\bcriteria ([A-D]) and ([A-D])\b", r"criterion \1 and criterion \2"),
+    (
+        r"\b(?:at least )?one \w+ (?:in|from|of|under) ([A-D])\b(?!, [A-D]\b| and [A-D]\b| or [A-D]\b)",
+        r"criterion \1",
+    ),
+]
+
+# Limits
+_LIMITS: list[Rewording] = [
+    (r", (the [\w -]{3,50}) being (?=[\w ]{0,25}[<>≥≤]? ?\d)", r", and \1 is "),
+    (r", (?:provided|so long as|as long as|if) (?:that )?it is ([^,]*\d[^,]*),(?= (?:also )?\w+s\b)", r" of \1"),
+    (r"(\d ?%) of ((?:[a-z]+ ){1,3})(or (?:less|more|below|above|lower|higher))\b", r"\1 \3 of \2"),
+    (r"\bmultiples of the median(?: \(MoM\))?", "MoM"),
+    (r"\bthe 99th (?:per)?centile(?: upper reference limit| of [\w ]{1,30}population)", "the limit"),
+    (r"\b((?:more|less|greater|longer|higher|lower) than|above|below|exceeds|at least):$", r"\1 the limit:"),
+    (
+        r"(?i)(?:^|(?<=[,;] )|(?<= so )|(?<= but ))(up to(?: and including)?|before|beyond|from|after|below|above|"
+        r"under|over) "
+        r"(?:an? |the )([a-z]+(?: [a-z]+)?) of (?=\d)",
+        lambda found: f"at a {found[2]} of {_AS_A_LIMIT.get(found[1].lower(), found[1].lower())} ",
+    ),
+    (
+        r"(?i)(?:^|(?<=[,;] ))(before|from|after) (?=\d+ (?:weeks|months|years)\b(?! (?:to|of (?!age|gestation))))"
+        r"(\d+ [a-z]+)(?: of age| of gestation)?(?: onwards?| on\b| until [a-z]+)?,?(?= .*\d)",
+        lambda found: f"{_AS_A_LIMIT[found[1].lower()]} {found[2]},",
+    ),
+    (r"\b(?:is|are) (?:met|reached|equall?ed) or exceeded\b", "meets or exceeds its threshold"),
+    (r"(?:(?<=\d)|(?<=or more)) times?(?= per | a )", ""),
+    (r"\b[Ff]rom (?:the )?age(?: of)? (\d+(?: years)?)(?: onwards?| on)?(?=,)", r"At age \1 or more"),
+    (r"\b[Ff]rom (\d+ years)(?: of age)?(?: onwards?| on)?(?=,)", r"At age \1 or more"),
+    (r"(?:(?<=not )|(?<=fails to )|(?<=never ))(?:get|come|climb|rise|go)s? up to(?= \d)", "reach"),
+    (
+        r"\b(?:up )?to(?:,? but (?:(?:does )?not includ\w+|exclud\w+),?| just (?:under|below|short of))(?= \d)",
+        "to below",
+    ),
+    (
+        r"\b(limit|threshold|cut-?off|figure|bar) (?:(?:is|are) (?:\w+ed|set)|\w+s)(?: (?:up|down))? (?:to|"
+        r"at)(?= \d)",
+        r"\1 is",
+    ),
+    (r"\babove the upper limit of normal \((\d[^()]*)\)", r"above \1"),
+    (r"\b(?:check|ask|note|see) whether (.*\d.*)", lambda found: "check for " + found[1].replace("whether ", "")),
+    (r"(\d(?: \S+?)?),? down to(?: and including)? (?=\d)", r"\1 but at least "),
+    (r"^From th(?:at|is) (value|level|point|figure)(?: onwards?| on| upwards?)?,", r"At or above that \1,"),
+    (r"(?i)\b((?:time|interval|delay) (?:since|from|to) [\w ]{1,25}) within (?=\d)", r"\1 at most "),
+    (r"(?<=%) or better\b", " or more"),
+    (r"(?<![\d.])(-[\d.]+) or worse\b", r"\1 or less"),
+    (
+        r"\b(\d+)(?:st|nd|rd|th)\b(?! (?:per)?centile)(?=.*centile|$|[ ,.])(?<!\b1st)(?= to |[,.]| and |$)",
+        r"\1th centile",
+    ),
+    (
+        r"(?<=than )the (?=\d+(?:st|nd|rd|th))|(?:(?<=below )|(?<=above )|(?<=from )|(?<=to )|(?<=over )|"
+        r"(?<=under ))the (?=\d+(?:st|nd|rd|th)\b)",
+        "",
+    ),
+    (
+        r"\b(exceeds|above|below|over|under|reaches) (?:the|its|their) "
+        r"(?:[\w-]+ ){1,5}?(?:centile|percentile|limit|threshold|cut-?off|normal), "
+        r"(?:which is|namely|that is,?|set at) (?=\d)",
+        r"\1 ",
+    ),
+    (r"(?<![\w.])([\d.]{1,9}%?) ?≤ ?([A-Za-z][\w /:-]{1,40}?) ?(?=[<≤])", r"\2 ≥ \1 and "),
+    (r"(?<![\w.])([\d.]{1,9}%?) ?< ?([A-Za-z][\w /:-]{1,40}?) ?(?=[<≤])", r"\2 > \1 and "),
+]
+
+# Connectives, demands, and words that say nothing
+_LOGIC: list[Rewording] = [
+    (r"\b([Ss])uch (an?)\b", r"\2"),
+    (r"(?<=\w) and (?:\w+s )?(?=up to)", " "),
+    (r", (?:occurring|arising|developing|appearing) (?=without|in the absence)", ", "),
+    (
+        r"\b(defined|diagnosed|reported|regarded) (?:in|at|for|by) (?:this|our|the present) \w+(?: \w+)? (as|by)\b",
+        r"\1 \2",
+    ),
+    (r"^Nor (can|may|should|is|does) (the \w+|it) ", r"\2 \1 not "),
+    (r"(?<=\bbe )there(?=[.,;:]|$)", "present"),
+    (r"(?<=necessary),? but (?:is )?not (?:\w+ )?(?:sufficient|enough)(?: on its own| by itself)?", ""),
+    (r"\bis (?:the|an?|one) (?:essential|obligatory|mandatory|absolute|compulsory) \w+(?=[.,;:])", "is required"),
+    (r"\bis an? (?:precondition|prerequisite)(?=[.,;:])", "is required"),
+    (r"^(?:This|That|It) does not (?:hold|apply) (?:in|to|for|during)\b", "The diagnosis is not made in"),
+    (r"(?:(?<=, )following|^Following)(?= [a-z])", "after"),
+    (r"\b(at once|together|met|present|required|needed|hold), namely\b:?", r"\1:"),
+    (r"\b[Hh]e or she\b", "the patient"),
+    (r"\bhis or her\b", "their"),
+    (r"\bcannot\b", "can not"),
+    (r"(?<=\w) and (?=(?:unlikely|negative|low[ -]risk) (?:with|at|if|below|for)\b)", "; it is "),
+    (r"\band likewise\b", "or"),
+    (r"\bmust not (have|show)\b", r"must \1 no"),
+    (r"\b(?:is|are) free (?:of|from)\b", "has no"),
+    (r"\b(?:those|patients|people) without (?:it|them|this)\b", "everyone else"),
+    (r",? unless ([^,;]+), in which case\b", r"; if \1,"),
+    (r", once (?:called|known as|termed) [\w -]+,", ""),
+    (r", out of (?=[a-z])", ": "),
+    (r"(?i)\b(?:it|this|these) (?:must|has to|have to|should) not be accompanied by\b", "there must be no"),
+    (
+        r"\b(?:[Ii]t|[Tt]his) (?:must|has to|should)(?: also)? be "
+        r"(?:accompanied|coupled|combined|joined|backed)( either)? (?:by|with)\b",
+        r"in addition there must be\1",
+    ),
+    (r"(?<=: )[^:]+ / [^:]+ / .+", lambda found: found[0].replace(" / ", "; ")),
+    (r"(?<=and )in (?:both|either|all|each) cases?,? ", ""),
+    (
+        r"\b((?:one|two) \w+)(?= and (?:at least )?(?:one|two) \w+ "
+        r"(criteri\w+|features?))(?<!criterion)(?<!criteria)",
+        r"\1 \2",
+    ),
+    (r"^(?:In the absence of|Without) (?:these|those|that|this|either|them|one|it),", "Failing that,"),
+    (r", (?:however|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
+    (r"(?i)\bnot only ", ""),
+]
+_REWORDINGS = [(re.compile(pattern), new) for pattern, new in (*_POINTS, *_COUNTS, *_PARTS, *_LIMITS, *_LOGIC)]
+
+
+@lru_cache(maxsize=4096)
+def clean(text: str) -> str:
+    """Return the plain text in the grammar's own wording."""
+    text = plain_text(text)
+    for pattern, replacement in _REWORDINGS:
+        text = pattern.sub(replacement, text)
+    return text.strip()
+
+
+def _half(more: str | None, total: str) -> str:
+    number = NUMBER_WORDS.get(total) or (int(total) if total.isdecimal() else 0)
+    return f"at least {number // 2 + 1 if more else (number + 1) // 2}" if number else "half"

@@ -1,0 +1,101 @@
+"""A source's sections, read block by block into a note."""
+
+import re
+from collections.abc import Sequence
+
+from dxgraph.core.evidence import Citation
+from dxgraph.graph.planning.criteria import Excerpt
+from dxgraph.graph.planning.grammar import layout
+from dxgraph.graph.planning.grammar.lists import read_lists
+from dxgraph.graph.planning.grammar.note import Note
+from dxgraph.graph.planning.grammar.prose import ProseReader
+from dxgraph.graph.planning.grammar.regrouping import (
+    ORDINAL,
+    counted_off,
+    label_of,
+    run_of_lists,
+    with_bands_listed,
+    with_parts_listed,
+)
+from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, tokenise
+from dxgraph.graph.planning.grammar.verdicts import GRADE
+
+
+def read_note(note: Note, excerpts: Sequence[Excerpt]) -> Note:
+    """Fill an empty note from the sections of its source."""
+    reader = ProseReader(note, excerpts)
+    for excerpt in excerpts:
+        reader.excerpt = excerpt
+        _read_section(reader)
+    return note
+
+
+def _read_section(reader: ProseReader) -> None:
+    heading, reader.label = reader.excerpt.headings[-1] if reader.excerpt.headings else "", ""
+    if has_limit(tokenise(heading)):
+        reader.read_text(heading)
+    in_title = reader.note.glossary.introduced(tokenise(heading), reader.note.topic)
+    reader.subject, reader.is_in_title = in_title or reader.subject, bool(in_title)
+    blocks = with_parts_listed(with_bands_listed(layout.blocks(reader.excerpt.text)))
+    at = 0
+    while at < len(blocks):
+        block, at = blocks[at], at + 1
+        reader.paragraph += 1
+        if isinstance(block, layout.Fence):
+            if block.language == "rule":
+                above = [earlier.text for earlier in blocks[: at - 1] if not isinstance(earlier, layout.Fence)][-1:]
+                citations = [
+                    Citation(source=reader.excerpt.source, quote=text[: 4 * layout.LONGEST])
+                    for text in above
+                    if text in reader.excerpt.text
+                ]
+                reader.note.rule_blocks.append((Citation(source=reader.excerpt.source, quote=block.text), citations))
+        elif not isinstance(block, layout.Paragraph):
+            read_lists(reader, "", [block], heading)
+        else:
+            run, reader.label = run_of_lists(blocks, at - 1), label_of(block.text)
+            sentences = list(layout.sentences(block.text))
+            if not run and (numbered := counted_off(sentences)):
+                _read_counted_off(reader, sentences, numbered, heading)
+                continue
+            first = len(reader.note.sentences)
+            if (
+                GRADE.fullmatch(reader.label)
+                and block.text.startswith(f"**{reader.label}.**")
+                and len(sentences) > 1
+                and not run
+            ):
+                reader.read_text(sentences[1], f"{sentences[0]} {sentences[1]}", reader.label)
+                sentences = sentences[2:] or [""]
+            if (
+                at == 1
+                and re.fullmatch(r"(?i)\w+ criterion", heading)
+                and not has(tokenise(sentences[0]), *VERBS)
+                and not run
+            ):
+                read_lists(reader, "", [layout.ItemList([layout.Item(sentences.pop(0))], block.text)], heading)
+            elif (
+                at == 1
+                and len(reader.excerpt.headings) > 1
+                and GRADE.match(heading)
+                and has_limit(tokenise(sentences[0]))
+                and not run
+            ):
+                reader.read_text(sentences.pop(0), grade=heading)
+            for text in sentences[: -1 if run else None]:
+                reader.read_text(text)
+            reader.read_bands(reader.note.sentences[first:])
+            if run:
+                read_lists(reader, sentences[-1], run, heading)
+                at += len(run)
+
+
+def _read_counted_off(reader: ProseReader, sentences: list[str], numbered: range, heading: str) -> None:
+    """Read "Two things are needed. First, A. Second, B." as a lead-in and its list."""
+    for text in sentences[: numbered.start - 1]:
+        reader.read_text(text)
+    own = sentences[numbered.start : numbered.stop]
+    listed = layout.ItemList([layout.Item(ORDINAL.sub("", text)) for text in own], " ".join(own))
+    read_lists(reader, sentences[numbered.start - 1], [listed], heading)
+    for text in sentences[numbered.stop :]:
+        reader.read_text(text)
