@@ -114,7 +114,7 @@ def _names_new_patients(assembly: Assembly, claim: Claim) -> bool:
     """Whether a denial is of people or circumstances that the definition has not spoken of."""
     statement = claim.statement
     is_of_people = person_at(statement.stated) is not None or words_of(statement.said[-1:]) in ("during", "in")
-    is_of_people = is_of_people or (is_command(statement.said) and ACTION.search(words_of(statement.said)))
+    is_of_people = is_of_people or bool(is_command(statement.said) and ACTION.search(words_of(statement.said)))
     return bool(is_of_people) and claim.sentence.place > assembly.resolver.claims[0].sentence.place
 
 

@@ -371,7 +371,7 @@ def _lone_limit(tokens: Tokens, label: Tokens) -> Measure | None:
     """The limit of "Macules: six or more". In "Visual acuity: 25 to 70 letters", the last word is its unit."""
     bounds, words = tokens[0].bounds if has(tokens[:1], "limit") else None, tokens[1:]
     if bounds is None or not words:
-        return bounds and Measure("", bounds)
+        return Measure("", bounds) if bounds else None
     is_unit = not bounds.unit and len(words) < 3 and all(token.kind == "word" for token in words)
     is_measure = is_unit and words[-1].word.endswith("s") and _A_QUANTITY.fullmatch(words_of(label[-1:]))
     return Measure("", replace(bounds, unit=text_of(words))) if is_measure else None

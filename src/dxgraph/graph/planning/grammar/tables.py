@@ -397,9 +397,9 @@ class _Columns:
                 is_titled = (
                     self.by_group[:1] == [0] and not _WHOM.search(self.header[0]) and self.groups.read_text(row[0])
                 )
-                is_titled = is_titled and _NAMES_NOTHING.sub("", re.sub(r"\(.*", "", self.header[0])).strip()
+                has_name = _NAMES_NOTHING.sub("", re.sub(r"\(.*", "", self.header[0])).strip()
                 unit = unit or next(filter(unit_of, re.findall(r"\((.+)\)", self.header[0])), None)
-                own = name or (self.header[0] if is_titled else "")
+                own = name or (self.header[0] if is_titled and has_name else "")
                 own = f"{own} ({unit})" if unit and own else own
             else:
                 own = re.sub(
