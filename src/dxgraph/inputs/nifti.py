@@ -89,7 +89,7 @@ def _read_values(path: Path, header: nibabel.Nifti1Header) -> np.ndarray:
             values = _read_voxels(stream, math.prod(shape), dtype, (slope, intercept) if rescaled else None)
             # Reaching the end makes gzip verify its checksum.
             stream.read(MB)
-        except (OSError, EOFError, isal_zlib.error):
+        except (OSError, EOFError, isal_zlib.error):  # type: ignore[misc]  # the stub makes it an instance
             raise Unreadable("the NIfTI file is damaged or truncated") from None
     return values.reshape(shape, order="F")
 

@@ -22,7 +22,7 @@ def without_burned_in_text(image: Image.Image) -> Image.Image:
         return image
     image = image.copy() if image.mode in ("L", "RGB") else image.convert("RGB")
     image.info = {}  # a comment or a profile would be saved with it
-    channels, grey = np.stack(image.split()), np.asarray(image.convert("L"))
+    channels, grey = np.stack([np.asarray(band) for band in image.split()]), np.asarray(image.convert("L"))
     stroke_width = max(7, round(max(image.size) / 80)) | 1
     background = opening(grey, stroke_width)
     colour = _has_colour(channels[:, ::8, ::8])

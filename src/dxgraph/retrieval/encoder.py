@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -27,7 +27,7 @@ LONG_TEXT_WORDS = 40
 Vectors = NDArray[np.float32]
 
 
-class Encoder(Protocol):
+class Encoder(Hashable, Protocol):
     name: str  # cached vectors are kept under it
 
     def encode(self, texts: Sequence[str]) -> Vectors:

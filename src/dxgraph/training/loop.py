@@ -68,7 +68,7 @@ def draw_batches(
     draw: Callable[[np.random.Generator], Drawn], seed: int, steps: range, workers: int
 ) -> Iterable[Drawn]:
     """Yield the steps' batches, drawn ahead by forked processes if there are any. Their arrays arrive as tensors."""
-    batches = _Batches(draw, seed)
+    batches: _Batches[Drawn] = _Batches(draw, seed)
     if not workers:
         return map(batches.__getitem__, steps)
     return DataLoader(batches, batch_size=None, sampler=steps, num_workers=workers, multiprocessing_context="fork")

@@ -17,7 +17,8 @@ def mask_identifiers(text: str, names: Set[str] = frozenset(), settings: Setting
 
     `names` are those from the case's other texts. `settings` say whether the name model may be downloaded.
     """
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end, label in sorted(_find(text, names, settings)[0], key=lambda span: (span[0], -span[1])):
         is_continued = parts and parts[-1] == f"[{label}]" and text[position:start] in (" ", " #")
         if start >= position and not is_continued:

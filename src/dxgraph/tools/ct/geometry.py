@@ -76,7 +76,7 @@ def _faces(region: Region, axes: tuple[int, ...]) -> Iterator[np.ndarray]:
     for index, (before, plane) in enumerate(zip((empty, *region.mask), (*region.mask, empty), strict=True)):
         for axis in axes:
             changed = np.diff(plane, axis=axis - 1, prepend=False, append=False) if axis else plane != before
-            rows, columns = np.divmod(np.flatnonzero(changed), changed.shape[1])
+            rows, columns = np.divmod(np.flatnonzero(changed), np.size(changed, 1))
             places = np.column_stack([np.full(len(rows), index), rows, columns]) + region.start
             yield (places - np.eye(3)[axis] / 2).astype(np.float32)
 

@@ -80,8 +80,8 @@ def outline_volumes(ctx: ToolContext, volume_ed: Volume, volume_es: Volume | Non
         segmentations.add_spreads(name, passes)
     if len(found) == 2 and not is_echo and "right_ventricle" in ids:
         # By size and not by name, as the phases may have been given the wrong way round.
-        systole = min(found, key=lambda name: (found[name] == ids["cavity"]).sum() * phases[name][0].voxel_ml)
-        trim_right_base(np.moveaxis(found[systole], slice_axis(phases[systole][0].spacing_mm), 0), ids)
+        smaller = min(found, key=lambda name: (found[name] == ids["cavity"]).sum() * phases[name][0].voxel_ml)
+        trim_right_base(np.moveaxis(found[smaller], slice_axis(phases[smaller][0].spacing_mm), 0), ids)
     for name, (volume, phase) in phases.items():
         segmentations.add_volume(name, volume, found[name], phase)
     return segmentations.finish()

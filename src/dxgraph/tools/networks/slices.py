@@ -51,7 +51,7 @@ class Slices:
     def input_for(self, spec: SegmenterSpec, index: int, partner: "Slices | None" = None) -> Image.Image:
         """Return a slice as a network takes it. `partner` is the same stack at another moment. End slices repeat."""
         step = max(1, round((spec.context_mm or 0) / self.apart_mm))
-        around = np.clip([index - step, index + step], 0, len(self) - 1) if spec.context_mm else []
+        around = [max(index - step, 0), min(index + step, len(self) - 1)] if spec.context_mm else []
         other = partner.image(index) if spec.paired and partner and len(partner) == len(self) else None
         return as_input(spec, self.image(index), [self.image(place) for place in around], other)
 

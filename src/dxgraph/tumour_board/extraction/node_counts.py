@@ -108,8 +108,8 @@ def read_node_tallies(sentences: list[Sentence]) -> list[Tally]:
     # "Two pericolic nodes and three ileocolic nodes contain carcinoma" is more than its last number.
     listed = rf"\b({COUNT}) (?:\w+ ){{0,2}}(?:{_NODES}),? and $"
     counted = [
-        replace(tally, positive=(tally.positive or 0) + count_value(more[1]))
-        if (more := re.search(listed, tally.mention.before))
+        replace(tally, positive=(tally.positive or 0) + count_value(earlier[1]))
+        if (earlier := re.search(listed, tally.mention.before))
         and not re.search(_HARMLESS.replace(" | ", "|") + "|exam|found", tally.mention.before)
         else tally
         for tally in counted

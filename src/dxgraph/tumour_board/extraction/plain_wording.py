@@ -121,8 +121,9 @@ def is_general(result: Mention) -> bool:
 def is_only_named(mention: Mention) -> bool:
     """Tell whether a noun follows "for", "as" or "like" in words that are not known to assert it."""
     link = re.search(r"\b(?:for|as|like) (?=(?:[\w-]+ ){0,3}$)", mention.before)
-    is_own = link and not phrases("with | and | <be> | <reports>").search(mention.before, link.end())
-    return bool(link and is_own) and not has_plain_lead(mention.before[: link.end()])
+    if not link or phrases("with | and | <be> | <reports>").search(mention.before, link.end()):
+        return False
+    return not has_plain_lead(mention.before[: link.end()])
 
 
 def has_plain_lead(before: str, *also: str) -> bool:
