@@ -61,10 +61,11 @@ eyes = eyes.dropna(subset="ref_mask")
 eyes = eyes.replace({"dataset": {"mm_odir": "odir"}})
 eyes["ref_haemorrhage"] = np.where(eyes["ref_haemorrhage_mask"].notna(), eyes["ref_haemorrhage"], None)
 columns = ["id", "dataset", "patient", "fundus", "ref_label", "ref_mask", "ref_haemorrhage", "ref_haemorrhage_mask"]
-eyes[columns].to_csv(out / "all.csv", index=False)
 eyes[columns].dropna(subset="ref_label").to_csv(out / "labelled.csv", index=False)
 # A segmenter is measured only against experts.
-eyes["split"] = np.where(
-    is_expert[eyes.index] & eyes["patient"].fillna(eyes["id"]).map(patient_rank).lt(0.06), "validation", "train"
+patients = eyes["patient"].fillna(eyes["id"])
+is_measured = is_expert[eyes.index] & patients.map(patient_rank).lt(0.06)
+eyes["split"] = np.where(is_measured, "validation", "train")
+eyes.loc[is_measured | ~patients.isin(patients[is_measured]), [*columns, "split"]].to_csv(
+    out / "masks.csv", index=False
 )
-eyes[[*columns, "split"]].to_csv(out / "masks.csv", index=False)

@@ -84,7 +84,7 @@ def _fits_likely_cue(word: Word, cue: str) -> bool:
         return not kind.clinical
     if kind.given_name:
         return word.is_rarer_than(EVERYDAY if cue in word_lists()["relatives"] else RARE)
-    return kind.listed_name and word.is_rarer_than(100)
+    return (kind.listed_name or (word.is_unknown and cue in word_lists()["relatives"])) and word.is_rarer_than(100)
 
 
 def _fits_cue_after(word: Word) -> bool:
@@ -141,5 +141,5 @@ def _has_role(word: Word) -> bool:
 def _is_lower_case_subject(word: Word) -> bool:
     """As in a note typed without capitals: "john feels better", or a name that is no English word."""
     is_given_name = word.is_mainly_name and word.kind.given_name and len(word.text) > 3
-    is_nothing_else = not word.kind.frequency and len(word.text) > 4
-    return word.text.islower() and is_given_name and (word.precedes_person_verb or is_nothing_else)
+    is_nothing_else = word.is_mainly_name and not (word.kind.frequency or word.is_eponym_here) and len(word.text) > 4
+    return word.text.islower() and ((is_given_name and word.precedes_person_verb) or is_nothing_else)

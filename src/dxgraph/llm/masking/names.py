@@ -166,7 +166,8 @@ def _continues_name(word: Word, neighbour: Word, forwards: bool) -> bool:
         return word.kind.given_name
     if forwards and neighbour.kind.given_name and word.text.istitle() and word.stands_alone:
         return word.could_be_name or word.is_rarer_than(EVERYDAY)  # any word can be a surname
-    same_case = word.text.istitle() or (neighbour.is_in_capitals and len(word.text) > 4)
+    is_no_abbreviation = len(word.text) > (3 if forwards and neighbour.kind.given_name else 4)
+    same_case = word.text.istitle() or (neighbour.is_in_capitals and is_no_abbreviation)
     return word.could_be_name or (same_case and word.is_rarer_than(VERY_RARE if forwards else 200))
 
 

@@ -34,10 +34,16 @@ _LEADER = re.compile(
 _BULLET = re.compile(r"(?:[-•#>=]+ ?|\(?(?:\d{1,2}|[a-h])[.)] )*")
 _LABEL = re.compile(r"([a-z][a-z0-9 /&()'-]{0,45}?) ?:(?: |$)")
 _PART = re.compile(r"(?:(?:part|specimen) )?\(?(?:[a-h]|\d{1,2})[.):] ")
+# A specimen that is named in a statement, or for comparison, is not the one that the report describes.
+_NO_LABEL = (
+    r"<be> | <reports> | history | no | previous | prior | identical | similar | same | resembl\w+ | match(?:es|ing) | "
+    r"compar\w+ | consistent | in keeping | as in"
+)
 _OTHER_SEX = {
     r"\bher (?:\w+ )?(?:grand)?(?:father|brother|uncle|son|husband|nephew)\b": "he|his",
     r"\bhis (?:\w+ )?(?:grand)?(?:mother|sister|aunt|daughter|wife|niece)\b": "she|her",
 }
+_IN_THEM = {"he|his": r"\bin him\b", "she|her": r"\bin her(?=$|[,;]| \(| (?:in|on|at|last|by|and)\b)"}
 _REPORTING = re.compile(r"\b(?:show|reveal|demonstrat|there (?:is|are))\w*")
 _NOT_TODAY = re.compile(
     r"\b(?:dob|d\.o\.b|birth|born|compar\w+|previous\w*|prior|since|next|due|booked|planned|lmp)\b[^;]{0,40}$"
@@ -167,7 +173,9 @@ def _with_relatives(sentences: list[Sentence]) -> Iterator[Sentence]:
     """Mark the sentences that go on about a relative, as in "She fears for her brother. He has cancer. It spread"."""
     pronouns = ""
     for sentence in sentences:
-        goes_on = bool(pronouns and re.match(rf"(?:{pronouns}|it)\b", sentence.words))
+        in_them = _IN_THEM.get(pronouns)
+        opens = pronouns and re.match(rf"(?:{pronouns}|it)\b", sentence.words)
+        goes_on = bool(opens or (in_them and re.search(in_them, sentence.words)))
         yield replace(sentence, of_relative=True) if goes_on else sentence
         if not goes_on:
             pronouns = next((own for named, own in _OTHER_SEX.items() if re.search(named, sentence.words)), "")
@@ -212,9 +220,7 @@ def _specimen_label(sentence: Sentence) -> str:
         return rest.partition(":")[0].strip()[:120]
     if _PART.fullmatch(f"{label}: "):
         label, colon, _ = rest.strip().partition(":")
-    is_label = len(label.split()) <= 12 and not phrases("<be> | <reports> | history | no | previous | prior").search(
-        label
-    )
+    is_label = len(label.split()) <= 12 and not phrases(_NO_LABEL).search(label)
     if is_label and phrases("<specimen>").search(label) and (colon or "," in label or len(label.split()) <= 5):
         return "" if re.search(r"margin|date|type|taken|obtained|fluid$(?<!tic fluid)(?<!al fluid)", label) else label
     return label if is_label and colon and _PART.match(sentence.words) else ""

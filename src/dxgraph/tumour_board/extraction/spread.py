@@ -59,6 +59,10 @@ _REPORTED_SPEECH = re.compile(
     r"\b(?:(?<!showed )(?<!shows )(?<!confirms )(?<!confirmed )(?<!revealed )that|when|say|said|report of) "
     r"(?:there \w+ )?no\b"
 )
+_CONTRAST = re.compile(
+    r"\b(?:unlike|in contrast (?:to|with)|as opposed to|but not|cannot be said (?:of|for)|not (?:so|true) (?:of|for))"
+    r" ([^,;]{1,40})"
+)
 _DIRECT = re.compile(r"inva[ds]|infiltrat|abut|adjacent|contact|plane|direct|adheren|en[ -]bloc|contigu")
 _CANCER_AWAY = (
     r"\w*carcinoma | (?:cancer|tumou?r|malignant) cells | malignant | "
@@ -297,6 +301,10 @@ def _denial(mention: Mention, near: str, organs: list[str], is_distant: bool, is
         words, 0, mention.start
     ):
         return
+    if contrast := _CONTRAST.search(words):  # "The lungs are free of metastases, unlike the liver"
+        unlike = organs_in(contrast[1])
+        yield from (mention.claim("m_doubt", organ, PROBABLE) for organ in unlike)
+        organs = [organ for organ in organs if organ not in unlike]
     has_exception = phrases("<exception> | outside | beyond").search(words)
     if _THE_REST.search(mention.before + mention.text) or has_exception:
         if not is_nodal or is_distant:
