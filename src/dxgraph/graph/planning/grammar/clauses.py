@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from dxgraph.graph.planning.grammar.frames import CUT_OFF, Frame, Framer, criteria_at
-from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_time, person_at
+from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_age, is_time, person_at
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -70,6 +70,9 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
     kind = tokens[0].kind
     if kind == "limit" and is_time(tokens[0]) and tokens[1].kind == "comma" and criteria_at(tokens[2:]):
         return 1  # "Under 2 months, the limit is 60"
+    is_band = kind == "limit" and is_age(tokens[0]) and tokens[1].word in ("the", "it", "a", "an")
+    if is_band and has(tokens[2:], "limit", "number"):
+        return 1  # "From 50 to 75 years the figure is 900"
     that = next((at for at in range(2, min(8, len(tokens) - 2)) if tokens[at].word == "that"), 0)
     if (
         that

@@ -6,7 +6,8 @@ from functools import reduce
 from dxgraph.core.rules import And, AtLeast, Fact, Not, Or, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.amendments import amended
 from dxgraph.graph.planning.grammar.assembly import DEMANDING, EVERYONE_ELSE, Assembly, added, with_case
-from dxgraph.graph.planning.grammar.counts import connective_in
+from dxgraph.graph.planning.grammar.complements import falls_short
+from dxgraph.graph.planning.grammar.counts import connective_in, count_in
 from dxgraph.graph.planning.grammar.drafts import (
     EVERYONE,
     Assumed,
@@ -52,8 +53,11 @@ def defining_rule(assembly: Assembly, defining: list[Claim]) -> Rule | None:
         others += [
             claim
             for claim in assembly.claims
-            if any(
-                claim.sentence is other.sentence and claim.statement.said == other.statement.said for other in others
+            if claim not in counts
+            and any(
+                claim.sentence is other.sentence
+                and (claim.statement.said == other.statement.said or has(claim.sentence.tokens, "semicolon"))
+                for other in others
             )
         ]
         is_single = claims and all(
@@ -61,11 +65,13 @@ def defining_rule(assembly: Assembly, defining: list[Claim]) -> Rule | None:
         )
         claims = (
             [claim for claim in assembly.claims if claim in claims or claim in others]
-            if is_single or not claims
+            if is_single or not claims or any(other.sentence is claims[0].sentence for other in others)
             else claims
         )
     if claims and (by_group := _by_group(assembly, claims)):
         return by_group
+    if not claims and (needed := _all_needed(assembly)):
+        return needed
     if not claims:
         negative = from_the_negative(assembly)
         for claim in assembly.claims:
@@ -96,12 +102,30 @@ def defining_rule(assembly: Assembly, defining: list[Claim]) -> Rule | None:
     if is_the_opposite(assembly, claims[0]):
         return for_each_limit(rule, negate)
     if len(claims) == 1 and not counts:
-        rule = _as_alternatives(assembly, rule, claims[0])
+        rule = _with_later_count(assembly, _as_alternatives(assembly, rule, claims[0]), claims[0])
     check_side(assembly, claims[0])
+    rule = _in_its_setting(rule, first)
     for claim in assembly.claims:
         is_used = claim in defining or claim in assembly.resolver.claims
         if claim.statement.verdict.is_denied or not is_used:
             rule = amended(assembly, rule, claim)
+    return rule
+
+
+def _all_needed(assembly: Assembly) -> Rule | None:
+    """A note that states limits, and then turns away whoever meets only some, needs them all."""
+    claims = [claim for claim in assembly.claims if has_limit(claim.statement.stated)]
+    short = [s for s in assembly.note.sentences if falls_short(s.words) and re.search(r"\bnot\b", s.words)]
+    if len(claims) < 2 or not short or len({claim.sentence.paragraph for claim in claims}) > 1:
+        return None
+    if (
+        assembly.note.listings
+        or count_in(assembly.note.sentences)
+        or any(c.statement.verdict.is_denied for c in claims)
+    ):
+        return None
+    rule = join("and", map(assembly.resolved, claims))
+    assembly.resolver.used += short
     return rule
 
 
@@ -154,6 +178,28 @@ def _as_alternatives(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
     return join("or", rule.terms) if type(rule) is And and is_listed and is_enough else rule
 
 
+def _with_later_count(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
+    """In "Look for A, B and C. Whoever has two of them is positive", the "and" only closes a list."""
+    is_listed = (
+        type(rule) is And and claim.statement.verdict.role == "other" and not has(claim.statement.stated, "plus")
+    )
+    for sentence in assembly.note.sentences[claim.sentence.place + 1 :][:2] if is_listed else ():
+        count = count_in([sentence])
+        if count and count < len(subterms(rule)) and not any(isinstance(term, Not) for term in subterms(rule)):
+            assembly.resolver.used.append(sentence)
+            assembly.resolver.claims += [other for other in assembly.note.claims if other.sentence is sentence]
+            return AtLeast(count, subterms(rule))
+    return rule
+
+
+def _in_its_setting(rule: Rule, claim: Claim) -> Rule:
+    """ "In a twin pregnancy, …" says whom the definition is for."""
+    setting = claim.statement.setting
+    is_patients = setting and re.search(rf"\bin an? {re.escape(setting.lower())}", claim.statement.words)
+    is_known = any(term.name == setting for term in criteria(rule))
+    return for_group(Assumed(setting), rule) if is_patients and not is_known else rule
+
+
 def _counts_statements(assembly: Assembly, claim: Claim) -> bool:
     rule = claim.statement.rule
     return isinstance(rule, Reference) and listing_of(assembly.resolver, rule, claim.sentence) is None
@@ -184,6 +230,8 @@ def _with_count(assembly: Assembly, claim: Claim, rules: list[Rule]) -> Rule | N
         if any(isinstance(term, Not) for term in body.terms):
             return None  # "If any of the three is found" speaks of what the rule excludes
         rules = list(body.terms)
+    elif reference.count == "all" and reference.total not in (None, len(rules)):
+        rules = list(subterms(join("and", rules)))
     assembly.resolver.used.append(claim.sentence)
     try:
         return counted(reference, rules)
@@ -207,7 +255,7 @@ def _combined(assembly: Assembly, claims: list[Claim], rules: list[Rule]) -> Rul
         is_alternative = is_alternative or (
             "also" in (said := words_of(claim.statement.said)).split()
             and not NECESSARY.search(said)
-            and claim.statement.form == "concludes"
+            and (claim.statement.form == "concludes" or said.startswith("it "))
         )
         if claim.statement.form == "if" and adds_to_earlier(claim) and not is_alternative:
             rule = added("and", rule, further)

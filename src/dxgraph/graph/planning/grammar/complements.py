@@ -10,7 +10,8 @@ _OTHER_SIDE = re.compile(
     r"\b(?:do(?:es)? )?(?:not|never|can not|fail\w* to) (?:meets?|achieves?|satisf\w+|manages?|reach\w*|gets?|attains?|"
     r"rise|climb|do) (?:this|these|it|that|them|so)\b|"
     r"\b(?:mark|threshold|level|standard|target|value|figure) is (?:not|never) "
-    r"(?:reached|met|exceeded|achieved|attained)|^both\b(?=.* out of range)"
+    r"(?:reached|met|exceeded|achieved|attained)|^both\b(?=.* out of range)|"
+    r"\b(?:\w+ to )?(?:this|that)(?: \w+)? (?:does not (?:occur|happen)|is not (?:seen|achieved|reached))"
 )
 _FALLS_SHORT = re.compile(
     r"^anything (?:short of|less)\b.*\bnot\b|"

@@ -55,6 +55,8 @@ def _vote(clause: str) -> str:
     is_denied = _DENIAL.search(clause)
     if is_denied and re.search(r"\b(?:partial|incomplete)\b", clause):
         return "and"
+    if re.search(r"\b(?:a|single|one) no (?:in|on|to|against|for) any\b", clause):
+        return "and"
     if _MISSING.search(clause) and (_NONE.search(clause) or _ANY.search(clause)):
         return "and"  # "none is optional", "if one is missing…"
     if _NONE.search(clause):

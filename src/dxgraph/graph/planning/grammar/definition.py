@@ -9,6 +9,7 @@ from dxgraph.graph.planning.grammar.assembly import Assembly, with_case
 from dxgraph.graph.planning.grammar.classes import grade_name, graded_claims, is_the_condition
 from dxgraph.graph.planning.grammar.combining import defining_rule
 from dxgraph.graph.planning.grammar.comparisons import are_bands
+from dxgraph.graph.planning.grammar.cues import check_cues
 from dxgraph.graph.planning.grammar.drafts import (
     EVERYONE,
     Assumed,
@@ -155,6 +156,7 @@ def _account_for_the_rest(assembly: Assembly, found: Definition, graded: list[Cl
             assembly.resolver.claims,
             [*assembly.resolver.used, *(claim.sentence for claim in graded)],
         )
+        check_cues(assembly.note, found.rule, [*assembly.resolver.used, *(claim.sentence for claim in graded)])
         _check_is_sound(found.rule, assembly.resolver.claims[0].sentence)
     if found.grades:
         check_no_class_is_left(assembly.note, And(tuple(grade.rule for grade in found.grades)), graded)

@@ -183,6 +183,7 @@ class Parser:
         if tokens[at].kind == "meaning" and start:  # "A, defined as X, and B"
             end = min(end, first_break(body, 0, ("comma",)))
         rule = with_label(self, label, _lone_limit(body[:end], label) or self.parse_clauses(body[:end]))
+        rule = as_one_fact(body[:end], rule) if len(label) == 1 and tokens[at].kind == "colon" else rule
         is_described = all(type(term) in (Fact, Compound) for term in criteria(rule)) and tokens[at].kind == "colon"
         if is_described and len(label) > 1 and all(token.kind == "word" for token in label):
             rule = Compound(text_of(label), rule)  # a user may give the label or what describes it

@@ -245,6 +245,9 @@ class Framer:
 
     def _unconditional(self, tokens: list[Token]) -> Frame | None:
         verb, places = main_verb(tokens), criteria_at(tokens)
+        if verb and (even := find(tokens, "comment", start=verb)) and tokens[even].word == "even":
+            # "…, even when the level is lower than that" states no criterion.
+            places = [at for at in places if at < even or not getattr(tokens[at].bounds, "points_to", "")]
         if words_of(tokens[:2]) in ("defined as", "defined by"):
             return Frame([Token("word", "definition")], tokens[2:], "label")
         if verb is None and places and re.match(r"should (?:not|never)", tokens[places[0]].word):

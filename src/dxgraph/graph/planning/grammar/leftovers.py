@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection
 
-from dxgraph.core.rules import AtLeast, Fact, Points, Rule, criteria, subterms
+from dxgraph.core.rules import Fact, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import count_in
+from dxgraph.graph.planning.grammar.cues import has_count
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, terms_of
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
@@ -102,7 +103,7 @@ def check_leftovers(note: Note, rule: Rule, claims: Collection[Claim], used: Col
 def _check_count(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
     """Refuse a rule that takes any one of a list, or all of it, where the note says that some number is enough."""
     lists = [listing for listing in note.listings if listing.sentence in used]
-    if _counts(rule):
+    if has_count(rule):
         return
     has_score = any((term.bounds.unit or "point").startswith("point") for term in terms_of(rule, Measure))
     for sentence in note.sentences:
@@ -118,10 +119,6 @@ def _check_count(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
     for sentence in note.sentences:
         if not sentence.is_aside and (count_in([sentence]) or longest) < longest:
             raise Refusal("it is not clear which criteria it counts", sentence)
-
-
-def _counts(rule: Rule) -> bool:
-    return isinstance(rule, AtLeast | Points) or any(map(_counts, subterms(rule)))
 
 
 def check_no_class_is_left(note: Note, scale: Rule, graded: Collection[Claim]) -> None:
@@ -145,6 +142,8 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
     ]
     if not limits or (says_not_enough(words) and (verdict.is_denied or "only" in words)):
         return ""
+    if has_count(rule) and not re.search(r"\d", words) and not (verdict.share == 1 or statement.setting):
+        return ""  # "Those with one or two are at risk" speaks of those who fall short of the count
     if re.match(r"(?:the (?:last|latter|former)|these) (?:is|are|may|can)\b", words):
         return "it explains a part of the definition, and is not understood"
     if statement.rule is None and claim.sentence in used and not is_command(statement.said):
@@ -271,7 +270,7 @@ def _may_bear(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sente
     ):
         return True
     is_counted = _COUNTS.search(sentence.words)
-    if is_counted and not _counts(rule):
+    if is_counted and not has_count(rule):
         return True
     if re.match(r"(?:each|all|both|every)\b(?! patient)", sentence.words) and len(sentence.tokens) < 9:
         return False  # "Each of these must be present"

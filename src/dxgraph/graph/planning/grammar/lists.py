@@ -11,7 +11,7 @@ from dxgraph.graph.planning.grammar.frames import criteria_at
 from dxgraph.graph.planning.grammar.note import Award, Listing
 from dxgraph.graph.planning.grammar.prose import DEFINING_LABEL, MOST_TOKENS, SCORING, SOURCES, THETA, ProseReader
 from dxgraph.graph.planning.grammar.references import read_count, read_reference
-from dxgraph.graph.planning.grammar.regrouping import label_of, needed_and_barred, rows_by_topic
+from dxgraph.graph.planning.grammar.regrouping import label_of, needed_and_barred, rows_by_topic, with_pairs_nested
 from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.grammar.scores import Scored, awards_points
 from dxgraph.graph.planning.grammar.tables import Entry, table_entries
@@ -22,6 +22,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     Unexplained,
     has,
     has_limit,
+    is_command,
     strip,
     text_of,
     tokenise,
@@ -127,6 +128,8 @@ def _listing(
     is_memo = is_list and any(
         DEFINING_LABEL.match(clean(entry.text)) or re.match("Defined (?:as|by) ", entry.text) for entry in entries
     )
+    orders = [entry for entry in entries if is_command(tokenise(entry.text)) and entry.text.endswith(".")]
+    is_memo = is_memo or (is_list and not tokens and len(orders) * 2 >= len(entries) > 2)  # the steps of a procedure
     if (
         is_memo
         or (
@@ -306,5 +309,5 @@ def _label_first(text: str) -> str:
 def _entries(items: list[layout.Item]) -> list[Entry]:
     return [
         Entry(item.text[: layout.LONGEST], item.text, marker=item.marker, children=_entries(item.children))
-        for item in items
+        for item in with_pairs_nested(items)
     ]

@@ -102,8 +102,21 @@ class Namer:
             if any(self.quantity_of(part) for part in terms_of(parts, Fact) if not isinstance(part, Measure)):
                 self._terms.remove(term)
                 return map_criteria(parts, self._criterion)
+            parts = self._with_known_denials(parts)
             term.otherwise = str(map_criteria(_without_groups(parts), self._criterion))
         return Fact(term.name)
+
+    def _with_known_denials(self, parts: Rule) -> Rule:
+        """In "slurring without weakness", the weakness is the "unilateral weakness" of an earlier criterion."""
+        if (
+            not isinstance(parts, And)
+            or not isinstance(denied := parts.terms[-1], Not)
+            or type(denied.term) is not Fact
+        ):
+            return parts
+        facts = (term.phrases[0] for term in self._terms if term.kind == "fact" and not _JOINS.search(term.phrases[0]))
+        alike = [phrase for phrase in facts if self.glossary.is_same(phrase, denied.term.name)]
+        return And((*parts.terms[:-1], Not(Fact(alike[0])))) if len(alike) == 1 else parts
 
     def _comparison(self, term: _Term, bounds: Bounds) -> Rule:
         if bounds.is_bare or not bounds.ends:
@@ -332,6 +345,10 @@ def _spelt_cases(cases: Cases) -> Rule:
     has_children = any(
         re.match("(?i)child|infant|adolesc|neonat", getattr(part, "name", "")) for group, _ in members for part in group
     )
+    if all(len(group) == 1 and getattr(group[0], "name", "") == "age" for group, _ in members[1:]):
+        # "In a man under 60 … From 60 on …": only the age changes, so the rest says whom the note is for.
+        others = [part for part in members[0][0] if getattr(part, "name", "") != "age"]
+        shared = others if len(others) < len(members[0][0]) else shared
     groups = [
         [part for part in group if part not in shared and (has_children or not is_adult(part))] for group, _ in members
     ]

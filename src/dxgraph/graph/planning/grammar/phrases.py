@@ -8,7 +8,7 @@ from dxgraph.core.units import convert
 from dxgraph.graph.planning.grammar.comparisons import OPPOSITE, Bounds, unit_at
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, for_group, join, negate
 from dxgraph.graph.planning.grammar.findings import is_procedure
-from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_age, is_duration, is_time
+from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_age, is_duration, is_time, person_at
 from dxgraph.graph.planning.grammar.references import COUNT_WORDS, closing_reference, read_reference
 from dxgraph.graph.planning.grammar.tokens import (
     VERBS,
@@ -370,6 +370,8 @@ def _name(subject: Tokens, as_written: Tokens, bounds: Bounds) -> str:
         return "age"
     if not subject or _NO_NAME.fullmatch(words_of(subject)):
         return ""
+    if subject[-1].word in ("score", "scores") and person_at(strip(subject[:-1], "with")) is not None:
+        return ""  # "most patients score 13 or more"
     subject = trimmed(subject, any_of("until(?: the)?"))
     if re.fullmatch(r"(?:\w+'s )?aged?(?: in years)?", words_of(subject)):
         return "age"

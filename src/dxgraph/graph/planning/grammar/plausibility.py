@@ -13,6 +13,7 @@ LONGEST_PROTOCOL = 40  # sentences
 LONGEST_FACT = 10  # words
 
 _TO_THE_PATIENT = any_of(r"your|yourself|you (?:have|are|may|might|can|will|should|get|need|feel)")
+_EXPLAINS = any_of(r"can(?! not)|may|might|often|usually|sometimes|most|many|some|you|your|we|us|our|causes?|helps?")
 _HAPPENS = any_of(r"happens?|results?(?= from|$)|caused|spreads?|develops?|leading cause")
 _DEFINES = any_of(r"diagnos(?:ed|e|tic)|defined|defines|criteri(?:a|on)|classified|graded|staged")
 
@@ -24,7 +25,9 @@ def is_descriptive(note: Note) -> bool:
         len(note.sentences) > 8 and sum(bool(_TO_THE_PATIENT.search(sentence.words)) for sentence in note.sentences) > 1
     )
     is_addressed = is_addressed or any("your " in sentence.words for sentence in note.sentences[:1])
-    return is_question or is_addressed or note.is_part_of_more or len(note.sentences) > LONGEST_PROTOCOL
+    chatty = sum(bool(_EXPLAINS.search(sentence.words)) for sentence in note.sentences)
+    is_chatty = chatty > 3 and chatty > 2 * len(note.compared) - 2 and not note.awards
+    return is_question or is_addressed or is_chatty or note.is_part_of_more or len(note.sentences) > LONGEST_PROTOCOL
 
 
 def is_plausible(rule: Rule, claims: list[Claim], note: Note) -> bool:

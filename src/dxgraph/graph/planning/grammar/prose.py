@@ -79,6 +79,7 @@ class ProseReader:
         headings = self.excerpt.headings
         citation = Citation(source=self.excerpt.source, quote=quote[: 4 * layout.LONGEST])
         is_aside = any(map(self.note.topic.is_aside_heading, [*(headings[1:] or headings), self.label]))
+        is_aside = is_aside or (has(tokens[1:2], "colon") and self.note.topic.is_aside_heading(tokens[0].text))
         heading = headings[-1] if headings else ""
         self.note.sentences.append(
             Sentence(tokens, citation, len(self.note.sentences), heading, is_aside, self.subject, self.paragraph)

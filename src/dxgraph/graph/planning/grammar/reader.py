@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from dxgraph.core.plan import PlanClass, Remark
-from dxgraph.core.rules import Comparison, Fact, Or, Rule, map_criteria
+from dxgraph.core.rule_logic import Values, evaluate
+from dxgraph.core.rules import Comparison, Fact, Or, Rule, criteria, map_criteria
 from dxgraph.graph.planning.boundaries import in_order_of_precedence
 from dxgraph.graph.planning.criteria import Excerpt, Extraction
 from dxgraph.graph.planning.grammar.definition import Definition, read_definition
@@ -63,6 +64,12 @@ def _subjects(sentence: Sentence) -> list[str]:
     """The two or three words that open a sentence, and may be what it is about."""
     openings = (sentence.tokens[:length] for length in (2, 3) if len(sentence.tokens) > length)
     return [text_of(words) for words in openings if all(word.kind == "word" for word in words)]
+
+
+def _is_fixed(rule: Rule) -> bool:
+    """Whether no value could change a rule's answer, which shows that it was misread."""
+    units = {(term.name, term.unit) for term in criteria(rule) if isinstance(term, Comparison)}
+    return len(units) == len(dict(units)) and evaluate(rule, Values()).holds is not None
 
 
 class _SourceReader:
@@ -195,6 +202,8 @@ class _SourceReader:
             ]
         except Unexplained as error:
             raise Refusal(str(error), self._first_sentence(definition)) from None
+        if rule and _is_fixed(rule):
+            raise Refusal("as it was read, it gives every patient the same answer", self._first_sentence(definition))
         ordered = in_order_of_precedence(classes, most_severe_wins=definition.most_severe_wins)
         if ordered is None and rule is None:
             raise Refusal(

@@ -1,6 +1,7 @@
 """Lists that are not laid out as lists: labelled paragraphs, counted-off sentences and tables of two sides."""
 
 import re
+from dataclasses import replace
 from itertools import groupby
 
 from dxgraph.graph.planning.grammar import layout
@@ -14,6 +15,8 @@ ORDINAL = re.compile(
     r"(?:One|Another|The (?:first|second|third|fourth|other|last))(?: (?:route|way|group))? (?:is|requires|needs))"
     r"(?: that)? "
 )
+_ASKING = re.compile(r"^(?:Is|Are|Was|Were|Has|Have|Does|Do|Did) (?:there (?:been )?|the patient (?:have |had )?)?")
+_PAIR_WORD = re.compile(r"^\W*(?:either|or)\b\W*", re.IGNORECASE)
 _BARRED = any_of(r"absent|exclu\w+|ruled out|not")
 _BOLD_LABEL = re.compile(
     r"\*\*(?:(?:part|criterion|feature|step|component|group|arm|route) \w+\b|\(?(?:[A-E1-5]|I{1,3}|IV|V)[.)])[^*]*\*\*",
@@ -30,6 +33,34 @@ def counted_off(sentences: list[str]) -> range:
     number = list(NUMBER_WORDS)[len(places)]
     is_announced = any_of(rf"{number}|{len(places)}|both|either").search(sentences[places[0] - 1])
     return range(places[0], places[-1] + 1) if is_announced else range(0)
+
+
+def asked_in_turn(sentences: list[str]) -> range:
+    """The places of three or more questions in a row after a lead-in, which are a checklist."""
+    places = [at for at, text in enumerate(sentences) if text.endswith("?")]
+    is_run = len(places) > 2 and places[0] and places[-1] - places[0] + 1 == len(places)
+    return range(places[0], places[-1] + 1) if is_run else range(0)
+
+
+def as_item(sentence: str) -> str:
+    """Return the criterion that "First, A" or "Is there A?" states."""
+    return _ASKING.sub("", sentence).removesuffix("?") if sentence.endswith("?") else ORDINAL.sub("", sentence)
+
+
+def with_pairs_nested(items: list[layout.Item]) -> list[layout.Item]:
+    """Make one item of "EITHER A" and the "OR B" after it, where they stand among criteria that are all needed."""
+    words = [(clean(item.text).lower().split() or [""])[0].strip(":") for item in items]
+    start = next((at for at in range(1, len(items) - 1) if words[at : at + 2] == ["either", "or"]), 0)
+    if not start:
+        return items
+    end = next((at for at in range(start + 1, len(items)) if words[at] != "or"), len(items))
+    sides = [
+        item.children[0]
+        if len(item.children) == 1 and len(item.text.split()) == 1
+        else replace(item, text=_PAIR_WORD.sub("", item.text))
+        for item in items[start:end]
+    ]
+    return [*items[:start], layout.Item("either of these", children=sides), *items[end:]]
 
 
 def rows_by_topic(table: layout.Table) -> list[tuple[str, str]]:

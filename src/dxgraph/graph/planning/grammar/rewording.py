@@ -8,6 +8,7 @@ from dxgraph.graph.planning.words import NUMBER_WORDS, plain_text
 
 Rewording = tuple[str, str | Callable[[re.Match[str]], str]]
 
+_HAVING = {None: "have", "s": "has", "ing": "with"}
 _AS_A_LIMIT = {"before": "under", "from": "at least", "after": "over"}
 
 # Points
@@ -109,6 +110,15 @@ _LIMITS: list[Rewording] = [
     (r"(\d(?: \S+?)?),? down to(?: and including)? (?=\d)", r"\1 but at least "),
     (r"^From th(?:at|is) (value|level|point|figure)(?: onwards?| on| upwards?)?,", r"At or above that \1,"),
     (r"(?i)\b((?:time|interval|delay) (?:since|from|to) [\w ]{1,25}) within (?=\d)", r"\1 at most "),
+    (
+        r"^An? (shorter|longer|lower|higher|smaller|larger|slower|faster) (\w+) (?=is|means|counts)",
+        r"A \2 \1 than this ",
+    ),
+    (r"\bweigh(s|ing)? (?=(?:\w+ ){0,2}[<>≥≤]? ?\d)", lambda found: f"{_HAVING[found[1]]} a weight of "),
+    (
+        r"\b((?:in|for) (?:an? )?\w+),? (?:but|and) (?:only (?:when|if|once)|as soon as) it (?:is )?(?=[^,;]*\d[^,;]* (?:in|for) )",
+        r"\1 and ",
+    ),
     (r"(?<=%) or better\b", " or more"),
     (r"(?<![\d.])(-[\d.]+) or worse\b", r"\1 or less"),
     (
@@ -150,7 +160,7 @@ _LOGIC: list[Rewording] = [
     (r"\b[Hh]e or she\b", "the patient"),
     (r"\bhis or her\b", "their"),
     (r"\bcannot\b", "can not"),
-    (r"(?<=\w) and (?=(?:unlikely|negative|low[ -]risk) (?:with|at|if|below|for)\b)", "; it is "),
+    (r"(?<=\w),? (?:and|but) (?=(?:unlikely|negative|low[ -]risk) (?:with|at|if|below|for)\b)", "; it is "),
     (r"\band likewise\b", "or"),
     (r"\bmust not (have|show)\b", r"must \1 no"),
     (r"\b(?:is|are) free (?:of|from)\b", "has no"),
@@ -172,6 +182,19 @@ _LOGIC: list[Rewording] = [
         r"\1 \2",
     ),
     (r"^(?:In the absence of|Without) (?:these|those|that|this|either|them|one|it),", "Failing that,"),
+    (r"^((?:In|For|Among|At|After|During) [^,]+), (?:however|therefore|by contrast|though),", r"\1,"),
+    (r",? and (?:equally|likewise|also|again) (?:if|when)\b", ", or if"),
+    (r"\bbut then only\b", "but only"),
+    (r", \w+ or not,", ""),
+    (r"^(?:Contraindications|Exclusions),? \(?(?:any|each|either)\b(?! (?:two|three|\d))[^:]+:", "Exclusions:"),
+    (r", (?:seen|shown|evident|manifest\w*|presenting) as (.+? or)(?: as)?\b", r", meaning \1"),
+    (r"(?<=diagnosis )is (?:\w+ly )?\w+(?:al|ic),? and (?=(?:rest|depend|relie|turn|hinge|require|need)s|is )", ""),
+    (r"(?<=makes the diagnosis), which is\b", "; the diagnosis is"),
+    (r"^(?:Treat|Regard|Classify|Report|Label|Count) as ([\w -]+?) (?=(?:any|every) )", r"Diagnose \1 in "),
+    (r"^(?:Both|All \w+) (?:count|qualify) as\b", "Each counts as"),
+    (r"^Only (when|if) (.+) (is|can|should|may) (the \w+) (.+?)\.$", r"\4 \3 \5 only \1 \2."),
+    (r"\b(?:is|are) \w+(?:ic|ive), with (?=an? [^,;]*\d)", "has "),
+    (r"(?<=with )an? [^,;\d]{3,60}, namely (?=[^\d;]+ or )", "one of "),
     (r", (?:however|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
     (r"(?i)\bnot only ", ""),
 ]

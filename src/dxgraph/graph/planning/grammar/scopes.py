@@ -38,6 +38,7 @@ ALL_ABSENT = any_of(
     r"excluded|"
     r"ruled out)(?: first)?"
 )
+_ROUTES = any_of("ways|routes|pathways")
 _FROM_EACH = re.compile(r"(?:\w+ ){0,4}(?:from|in|under) (?:each|every|both|all)\b")
 
 
@@ -109,7 +110,8 @@ def _counted(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token
     if colon is not None and lasting:
         also, opening = [read_phrase(opening[lasting - 1 :], parser.groups)], opening[: lasting - 1]
     reference = read_reference(opening) if colon is not None else None
-    is_listed = colon and (has(rest[colon + 1 :][:1], "rule") or (rest[0].word == "of" and has(rest[colon:], "comma")))
+    is_listed = colon and (has(rest[colon + 1 :][:1], "rule") or has(rest[colon:], "comma"))
+    is_listed = is_listed and (rest[0].word == "of" or has(rest[colon:], "rule") or _is_any_of(count, rest))
     is_titled = is_listed and not has(rest[:colon], *BOUNDARIES, "limit", "not")
     if is_titled and not reference and count.count is not None:
         reference = count  # "one or more signs of organ damage:"
@@ -119,19 +121,25 @@ def _counted(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token
         reference, body = count, rest[1:]
     else:
         return None
-    end = end_of_scope(body)
+    is_by_routes = _ROUTES.search(words_of(opening)) and has(body, "or")  # each route may hold a "plus" of its own
+    end = (find(body, "unless", "provided") or len(body)) if is_by_routes else end_of_scope(body)
     listed = body[0].rule if len(body[:end]) == 1 else None
     if isinstance(listed, Reference):
         rule: Rule = replace(reference, name=listed.name)
     elif reference.count is None:
         rule = parser.parse(body[:end])
-    elif reference.count != 1 and any_of("ways|routes|pathways").search(words_of(opening)):
+    elif reference.count != 1 and _ROUTES.search(words_of(opening)):
         rule = join("or", parser.parse_items(body[:end]))
     elif len(items := parser.parse_items(trimmed(body[:end], None, PREDICATE))) > 1:
         rule = counted(reference, items)
     else:
         return None
     return [*tokens[:at], as_token(join("and", [rule, *also])), *body[end:]]
+
+
+def _is_any_of(count: Reference, tokens: Tokens) -> bool:
+    """Whether the list of "one sign of toxicity: A, B or C" offers a choice."""
+    return isinstance(count.count, int) and not count.at_most and has(tokens, "or")
 
 
 def _paired(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token] | None:

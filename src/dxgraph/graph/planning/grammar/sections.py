@@ -10,7 +10,8 @@ from dxgraph.graph.planning.grammar.lists import read_lists
 from dxgraph.graph.planning.grammar.note import Note
 from dxgraph.graph.planning.grammar.prose import ProseReader
 from dxgraph.graph.planning.grammar.regrouping import (
-    ORDINAL,
+    as_item,
+    asked_in_turn,
     counted_off,
     label_of,
     run_of_lists,
@@ -27,6 +28,10 @@ def read_note(note: Note, excerpts: Sequence[Excerpt]) -> Note:
     for excerpt in excerpts:
         reader.excerpt = excerpt
         _read_section(reader)
+    if not any(not claim.sentence.is_aside for claim in note.compared) and not (note.listings or note.awards):
+        for claim in note.compared:  # the only definition may stand under a heading such as "Action"
+            verdict = claim.statement.verdict
+            claim.sentence.is_aside &= verdict.role != "names" or verdict.is_aside
     return note
 
 
@@ -55,7 +60,7 @@ def _read_section(reader: ProseReader) -> None:
         else:
             run, reader.label = run_of_lists(blocks, at - 1), label_of(block.text)
             sentences = list(layout.sentences(block.text))
-            if not run and (numbered := counted_off(sentences)):
+            if not run and (numbered := counted_off(sentences) or asked_in_turn(sentences)):
                 _read_counted_off(reader, sentences, numbered, heading)
                 continue
             first = len(reader.note.sentences)
@@ -95,7 +100,7 @@ def _read_counted_off(reader: ProseReader, sentences: list[str], numbered: range
     for text in sentences[: numbered.start - 1]:
         reader.read_text(text)
     own = sentences[numbered.start : numbered.stop]
-    listed = layout.ItemList([layout.Item(ORDINAL.sub("", text)) for text in own], " ".join(own))
+    listed = layout.ItemList([layout.Item(as_item(text)) for text in own], " ".join(own))
     read_lists(reader, sentences[numbered.start - 1], [listed], heading)
     for text in sentences[numbered.stop :]:
         reader.read_text(text)

@@ -1,8 +1,10 @@
 """Which claims of a note are about its condition: those that define it, and those that grade it."""
 
 import re
+from dataclasses import replace
 
 from dxgraph.core.rules import And, Choice, Fact, criteria
+from dxgraph.graph.planning.grammar.clauses import ECHO
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Case, Cases, Measure, Reference, terms_of
 from dxgraph.graph.planning.grammar.findings import is_prose
 from dxgraph.graph.planning.grammar.note import Claim, Note
@@ -16,7 +18,7 @@ from dxgraph.graph.planning.grammar.ranking import (
     is_total,
     rank_of,
 )
-from dxgraph.graph.planning.grammar.tokens import find, has, has_limit, is_command, text_of, words_of
+from dxgraph.graph.planning.grammar.tokens import after, find, has, has_limit, is_command, text_of, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, GRADE, Verdict, says_not_enough
 from dxgraph.graph.planning.words import any_of
 
@@ -67,6 +69,17 @@ def _is_case(claim: Claim) -> bool:
     return bool(statement.setting or statement.group or is_grouped or isinstance(statement.rule, Case | Cases))
 
 
+def _shares_verdict(claim: Claim, other: Claim) -> bool:
+    """Whether two claims have one verdict between them: "A is X. So is B", "X is advised if A. It is also advised for B"."""
+    first, second = sorted((claim, other), key=lambda own: own.sentence.place)
+    if second.sentence.place - first.sentence.place > 1 or not (first.statement.said and second.statement.said):
+        return False
+    if first.statement.said == second.statement.said:
+        return first.sentence is second.sentence or after(second.sentence.tokens, ECHO) is not None
+    again = re.match(r"(?:it|this|they) \w+ also (?:be )?(\w+)", words_of(second.statement.said))
+    return again is not None and again[1] in words_of(first.statement.said).split()
+
+
 def adds_to_earlier(claim: Claim) -> bool:
     """Say whether a claim's condition is one more: "…when there is also B", "…only if B is low too"."""
     return bool(
@@ -107,6 +120,9 @@ class Selection:
             ):
                 claim.statement.verdict = Verdict("diagnoses")  # "B is an acceptable alternative"
         main = self._main([claim for claim in able if self._may_define(claim)])
+        for claim in able if main else ():
+            if main and claim.sentence is not main.sentence and _shares_verdict(claim, main):
+                claim.statement.verdict = replace(main.statement.verdict, is_aside=False)
         paragraph = main.sentence.paragraph if main and (main.statement.is_bare or is_count(main)) else None
         for claim in able:
             if (
@@ -215,8 +231,10 @@ class Selection:
         if (main := self._main(able)) is None:
             return []
         chosen = [claim for claim in able if claim is main or self._goes_with(claim, main)]
-        echoed = [(claim.sentence, claim.statement.said) for claim in chosen if claim.statement.said]
-        chosen = [claim for claim in able if claim in chosen or (claim.sentence, claim.statement.said) in echoed]
+        for claim in [*able, *reversed(able)]:
+            if claim not in chosen and any(_shares_verdict(claim, other) for other in chosen):
+                chosen.append(claim)
+        chosen = [claim for claim in able if claim in chosen]
         first = next((claim for claim in chosen if has_substance(self.note, claim)), main)
         words = first.statement.words
         earlier = [claim for claim in able[: able.index(first)] if not is_count(claim)]
@@ -258,6 +276,8 @@ class Selection:
             and has_limit(statement.stated)
         ):
             return _is_case(claim) and verdict.role == "names"  # or else it only gives the number
+        if claim.sentence.heading != main.sentence.heading and re.fullmatch(r"(?:do|does|has|have) the same", said):
+            return False  # it refers back to its own section
         if claim.is_implied:
             return main.is_implied and verdict.role == own.role != "reads"
         if is_count(claim) and not has(statement.stated, "rule"):

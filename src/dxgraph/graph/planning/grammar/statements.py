@@ -162,6 +162,7 @@ class StatementReader:
 
     def _criteria(self, statement: Statement) -> Rule:
         """Parse the criteria. If they will not parse, words that join nothing to them may belong to the verdict."""
+        statement.stated = _with_reasons_apart(statement)
         try:
             return self.parser.parse(statement.stated)
         except Unexplained:
@@ -196,6 +197,7 @@ class StatementReader:
         ):
             # An age or a stage of pregnancy, for which the clause gives its own limit.
             name = text_of(trimmed(opening[:-1], any_of("at|in|an?|the"), any_of("of")))
+            name = "gestation" if name == "pregnancy" else name
             if len(opening) == 1 or re.fullmatch(r"(?:\w+ )?(?:age|gestation)", name):
                 assert opening[-1].bounds
                 is_gestation = self._is_antenatal and "week" in opening[-1].word
@@ -268,6 +270,15 @@ class StatementReader:
         said = [token for token in said if not (token.bounds and token.bounds.points_to)]  # "is above the limit when…"
         if has(said[:end], "limit") or (has(said, "limit") and has(said[end : end + 2], "or")):
             raise Unexplained(f"the limit in “{text_of(said)}” is not understood")
+
+
+def _with_reasons_apart(statement: Statement) -> list[Token]:
+    """ "It is advised for A, and for B" gives two reasons, each of which is enough."""
+    tokens = list(statement.stated)
+    for at in range(1, len(tokens) - 2) if words_of(statement.said[-1:]) == "for" else ():
+        if text_of(tokens[at - 1 : at + 2]) == ", and for" and not is_time(tokens[at + 2]):
+            tokens[at] = Token("or", "or")
+    return tokens
 
 
 def _is_measured(subject: Tokens, stated: Tokens) -> bool:

@@ -40,6 +40,7 @@ _NAMES_NOTHING = any_of(
     r"referral|description|details?|test|measure(?:ment)?|parameter|variable|item|component|scores?|applies|present|"
     r"triggers?|acceptable|standard|rule|answer|flag"
 )
+_NAMES_THE_ROW = any_of(r"measure(?:ment)?|parameter|variable|analyte|quantity")
 _OPERATOR_AT_END = re.compile(
     r"(?i)\b(?:(?:at|equal to|reaches) or |not? )?(?:above|below|over|under|at least|at most|up to|exceeds|"
     r"(?:more|less|greater|higher|lower) than(?: or equal to)?)$|[<>≥≤]$"
@@ -138,6 +139,7 @@ def _is_filed(rows: list[list[str]]) -> bool:
         return False
     kinds = [row[0] for row in rows[1:]]
     is_verdict = any(_is_label(kind) or _is_limit(kind) or PERSON.search(kind) for kind in kinds)
+    is_verdict = is_verdict or bool(_POINTS.fullmatch(rows[0][0]))
     return 1 < len(set(kinds)) < len(kinds) and all(kinds) and not is_verdict and not _GRADES.search(rows[0][0])
 
 
@@ -190,7 +192,11 @@ def _runs_sideways(rows: list[list[str]], groups: Groups) -> bool:
         return False
     labels = [cell for cell in header if _is_label(cell) or re.search(r"(?i)\b(?:ab)?normal\b", cell)]
     is_scored = _POINTS.fullmatch(first[-1]) and all(_SCORE.fullmatch(cell) for cell in rows[-1][1:])
-    is_one_row = len(rows) == 2 and all(map(_is_value, rows[1][1:])) and not any(map(groups.read_text, header))
+    is_one_row = (
+        len(rows) == 2
+        and all(map(_is_value, rows[1][1:]))
+        and not any(groups.read_text(_NAMES_NOTHING.sub("", title)) for title in header)
+    )
     if (
         len(labels) * 2 > len(header)
         or is_scored
@@ -282,6 +288,7 @@ class _Columns:
                 written[-1:] or before[-1:] if len(before) < 2 or written or self.points is not None else before[:1]
             )
             before = [at for at in before if at < self.values[0] and written]
+        before = [at for at in before if _NAMES_THE_ROW.fullmatch(self.header[at])][-1:] or before
         self.name = before[-1] if before and (self.grade is None or not self.header[self.values[0]]) else None
         self.unit = next((at for at in names if re.fullmatch(r"(?i)units?", self.header[at])), None)
         if self.name == self.unit:
@@ -329,7 +336,8 @@ class _Columns:
             return f"patients who are {cell}" if self.groups.read_text(cell) is None else cell
         if re.match(r"(?i)with(?:out)? ", cell):
             return f"patients {cell}"
-        is_described = (PERSON.fullmatch(title) or _GROUP_TITLE.search(title)) and not _is_value(cell)
+        has_others = any(re.match(r"(?i)(?:every|any)\w+ else|(?:all|any) other", own) for own in self.cells[at])
+        is_described = (PERSON.fullmatch(title) or _GROUP_TITLE.search(title) or has_others) and not _is_value(cell)
         is_described = is_described and not re.search(r"(?i)\b(?:result|parameter|measure\w*|variable)\b", title)
         if is_described and self.groups.read_text(cell) is None:
             return f"patients with {cell.replace(', ', ' and ')}"
@@ -356,7 +364,9 @@ class _Columns:
                 texts = [_criterion("", text, group) for text in texts]
             if not texts:
                 continue
-            entry = Entry(texts[0], quote, alternatives=texts[1:])
+            letter = re.match(r"([A-E])(?:[.):]|$)", row[0])
+            entry = Entry(texts[0].removeprefix(f"{letter[0]} " if letter else ""), quote, alternatives=texts[1:])
+            entry.marker = letter[1] if letter else ""
             if self.points is not None:
                 score = _SCORE.fullmatch(row[self.points])
                 if score is None:

@@ -111,7 +111,7 @@ _OF_THE_PAST = any_of(
 _ASIDE_HEADING = any_of(
     r"treatment|management|prognosis|follow-up|monitoring|complications?|targets?|therapy|outlook|epidemiology|"
     r"actions?|discharge|correction|risk|cause|next steps|aftercare|sources|references|differential|about this note|"
-    r"prevention|causes|risk factors|related|other conditions"
+    r"antidote|dosing|prevention|causes|risk factors|related|other conditions"
 )
 _NOT_ENOUGH = re.compile(
     r"\b(?:not|never|neither|cannot|n't|no (?:single|one|individual|particular)|none)\b.*\b(?:enough|sufficient|"

@@ -58,7 +58,8 @@ _TRAILING = re.compile(
     r"(?:the )?(?:past |last |previous |preceding |first )?(?:[\w.]+ )?(?:minute|hour|day|week|month|year)s?$"
 )
 _CLOSING_VERB = any_of(
-    r"appears?|emerges?|sets? in|persists?|supervenes?|recurs?|arises?|follows?|ensues?|positive|[a-z]{4,}ed"
+    r"appears?|emerges?|sets? in|persists?|supervenes?|recurs?|arises?|follows?|ensues?|positive|[a-z]{4,}ed|"
+    r"(?:aris|occurr|develop|appear|present|start|beginn)ing"
 )
 _LEADS_ON = any_of(r"[a-z]{3,}(?:ed|ing)|taken|drawn|is|are|be|been|suffers?|complains?|presents?")
 _AMOUNT = any_of(r"concentration|level|result")
@@ -269,7 +270,7 @@ def _shortened(phrase: str) -> Iterator[str]:
         and (
             (token.kind != "word" and token.kind != "number" and tokens[at - 1].kind != "prep")
             or (
-                re.fullmatch(r"[a-z]{3,}(?:ing|ed|s)", token.text)
+                re.fullmatch(r"[a-z]{3,}(?:ing|ed|s|able|ible|ent|ive)|due|secondary", token.text)
                 and at + 1 < len(tokens)
                 and tokens[at + 1].kind != "word"
             )

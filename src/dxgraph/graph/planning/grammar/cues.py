@@ -1,0 +1,129 @@
+"""A last check of a rule against its note, by cue words alone. It holds even where a sentence was parsed wrongly."""
+
+import re
+from collections.abc import Collection
+
+from dxgraph.core.rules import And, AtLeast, Points, Rule, criteria, subterms
+from dxgraph.graph.planning.grammar.complements import falls_short
+from dxgraph.graph.planning.grammar.counts import count_in
+from dxgraph.graph.planning.grammar.drafts import Measure, terms_of
+from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
+from dxgraph.graph.planning.grammar.ranking import USUALLY
+from dxgraph.graph.planning.grammar.tokens import has_limit, is_command
+from dxgraph.graph.planning.grammar.verdicts import says_not_enough
+from dxgraph.graph.planning.words import any_of, key_words
+
+_GOES_ON = re.compile(
+    r"^(?:so|as) (?:too )?(?:is|are|does|do)\b|\bthe same (?:goes|applies|holds)\b|^in addition there must\b|"
+    r"\bmust (?:also )?be (?:joined|accompanied)\b|"
+    r"\b(?:it|this) (?:is|can|may|should) also (?:be )?(?!called|termed|named|used)(?:\w+ed|made|met)\b"
+)
+_OVERRIDES = any_of(
+    r"whatever|regardless|irrespective|no matter|however (?:\w+ ){1,3}(?:is|are|may be)|"
+    r"even (?:if|when|with|where|at|though)"
+)
+_WITHDRAWS = re.compile(
+    r"\b(?:diagnosis|label|term|definition|rule|criteria|test|result|screen|score)s? "
+    r"(?:(?:does|do|should|must|can|may|will) (?:not|never)(?! (?:need|require|depend|include|change|\w+ on))|"
+    r"(?:is|are|becomes?|would be) (?:then )?(?:not|no longer|wrong|incorrect|mistaken|withdrawn|void|"
+    r"(?:in|un)(?:\w+ble|valid|appropriate|safe)))|"
+    r"\b(?:contraindicat\w+|unsuitable|ineligible|disqualif\w+|deferral|deferred|vetoe?s?|trumps?|overrides?)\b|"
+    r"\b(?:takes?|puts?|keeps?) (?:it|them|the \w+) out\b"
+)
+_OTHER_LIMIT = any_of(
+    r"for (?:them|these|such|this group)|in (?:them|these|such)|there the|(?:figure|line|bar|threshold|cut-?off|limit)"
+    r"(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|report)|(?:years|weeks) it is"
+)
+_BACK_TO_THE_LIMIT = any_of(
+    r"not|never|fail\w* to|without|less|lower|short\w*|small\w*|slow\w*|higher|longer|otherwise|else"
+)
+_A_FAILING = re.compile(r"fail\w*|(?:in|un)(?:adequa|complete|suffici|satisf|success|accept|safe|fit)\w*|non|poor")
+
+
+def check_cues(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
+    """Raise Refusal if the words near a definition promise something that its rule does not hold."""
+    places = {sentence.place for sentence in used}
+    first = min(used, key=lambda sentence: sentence.place)
+    if first.place and _GOES_ON.search(first.words) and not has_limit(first.tokens[:1]):
+        opening = first.words[: _GOES_ON.search(first.words).start()]  # type: ignore[union-attr]
+        if len(opening.split()) < 8 and not re.search(r"\d|;", opening):
+            raise Refusal("it adds to a criterion that was not understood", first)
+    for sentence in note.sentences:
+        is_near = any(
+            other.heading == sentence.heading and abs(other.paragraph - sentence.paragraph) < 2 for other in used
+        )
+        if sentence.is_aside or not is_near:
+            continue
+        if _count_is_lost(rule, sentence):
+            raise Refusal("it is not clear which criteria it counts", sentence)
+        if _limit_is_lost(note, rule, sentence):
+            raise Refusal("it seems to give another limit for some patients, and is not understood", sentence)
+        if sentence.place not in places and sentence.place > first.place and _changes(note, rule, sentence, places):
+            raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
+    _check_side(note, used)
+
+
+def has_count(rule: Rule) -> bool:
+    return isinstance(rule, AtLeast | Points) or any(map(has_count, subterms(rule)))
+
+
+def _count_is_lost(rule: Rule, sentence: Sentence) -> bool:
+    count = count_in([sentence])
+    if (
+        count is None
+        or has_count(rule)
+        or not re.search(r"\bof (?:them|these|the (?:three|four|five))", sentence.words)
+    ):
+        return False
+    return not _needs_all_of(rule, count) and len(list(criteria(rule))) > count
+
+
+def _needs_all_of(rule: Rule, count: int) -> bool:
+    return (isinstance(rule, And) and len(rule.terms) == count) or any(_needs_all_of(t, count) for t in subterms(rule))
+
+
+def _limit_is_lost(note: Note, rule: Rule, sentence: Sentence) -> bool:
+    if not _OTHER_LIMIT.search(sentence.words) or re.search(r"\b(?:was|were|treat\w*|target\w*)\b", sentence.words):
+        return False
+    limits = [bounds for term in terms_of(rule, Measure) for bounds in (term.bounds, *term.bounds.restated)]
+    units, numbers = {own.unit for own in limits} - {None}, {value for own in limits for _, value in own.ends}
+    stated = (token.bounds for token in sentence.tokens if token.bounds and token.bounds.unit in units)
+    is_new = any(bounds.ends and numbers.isdisjoint(value for _, value in bounds.ends) for bounds in stated)
+    return is_new and not (note.topic.is_aside(sentence.words) and not note.topic.share(sentence.words))
+
+
+def _changes(note: Note, rule: Rule, sentence: Sentence, places: set[int]) -> bool:
+    """Whether an unused sentence adds a route, overrides the limits or takes the verdict back."""
+    words = sentence.words
+    if says_not_enough(words) or falls_short(words) or USUALLY.search(words) or words.endswith("…"):
+        return False
+    if _GOES_ON.search(words) and sentence.place - 1 in places:
+        return True
+    known = {word for term in criteria(rule) for word in key_words(term.name)}
+    if override := _OVERRIDES.search(words):
+        speaks_of_limits = known & set(key_words(words[override.end() :])) or re.search(
+            r"\b(?:numbers?|levels?|values?|results?|measurements?|readings?|scores?|totals?|figures?)\b",
+            words[override.end() :],
+        )
+        is_advice = note.topic.is_aside(words) or (is_command(sentence.tokens) and not re.search(r" if | with ", words))
+        if speaks_of_limits and not is_advice:
+            return True
+    return bool(_WITHDRAWS.search(words)) and not has_limit(sentence.tokens)
+
+
+def _check_side(note: Note, used: Collection[Sentence]) -> None:
+    """In a note on a failure, the limit may be that of success. Then another sentence names the failure."""
+    failings = [
+        word for name in note.topic.names for word in re.findall(r"\w+", name.lower()) if _A_FAILING.fullmatch(word)
+    ]
+    stems = tuple(word[:4] if word.startswith("fail") else word[:7] for word in failings)
+
+    def names_it(sentence: Sentence) -> bool:
+        return any(word.startswith(stems) for word in re.findall(r"\w+", sentence.words))
+
+    if not stems or any(map(names_it, used)):
+        return
+    last = max(sentence.place for sentence in used)
+    for sentence in note.sentences[last + 1 : last + 3]:
+        if names_it(sentence) and _BACK_TO_THE_LIMIT.search(sentence.words) and not says_not_enough(sentence.words):
+            raise Refusal("it is not clear on which side of the limit the condition lies", sentence)
