@@ -1,9 +1,11 @@
 """What further claims add to a rule: an exclusion, or another group's limit."""
 
 import re
+from contextlib import suppress
 
 from dxgraph.core.rules import And, Fact, Rule, criteria
 from dxgraph.graph.planning.grammar.assembly import EVERYONE_ELSE, Assembly, added, with_case
+from dxgraph.graph.planning.grammar.cues import WITHDRAWS
 from dxgraph.graph.planning.grammar.drafts import (
     Assumed,
     Case,
@@ -15,10 +17,12 @@ from dxgraph.graph.planning.grammar.drafts import (
     negate,
     terms_of,
 )
+from dxgraph.graph.planning.grammar.findings import is_prose
+from dxgraph.graph.planning.grammar.frames import EMPTY
 from dxgraph.graph.planning.grammar.groups import person_at
 from dxgraph.graph.planning.grammar.note import Claim, Refusal
-from dxgraph.graph.planning.grammar.tokens import has_limit, is_command, words_of
-from dxgraph.graph.planning.grammar.verdicts import ACTION
+from dxgraph.graph.planning.grammar.tokens import Unexplained, has, has_limit, is_command, main_verb, text_of, words_of
+from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
 from dxgraph.graph.planning.words import any_of, key_words
 
 _A_HIGH_VALUE = re.compile(r"(?i)(?:high|raised|elevated|low|abnormal) (?:reading|value|level|result)s?")
@@ -74,6 +78,37 @@ def amended(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
             rule, further if isinstance(further, Case | Cases) else Case((Fact(statement.setting), further))
         )
     return rule
+
+
+def with_withdrawals(assembly: Assembly, rule: Rule) -> Rule:
+    """Exclude what opens a later sentence that takes the verdict back: "If A, the cause is B and the label is wrong"."""
+    used = assembly.resolver.used
+    last = max(sentence.place for sentence in used)
+    for sentence in assembly.note.sentences[last + 1 : last + 3]:
+        tokens, cue = sentence.tokens, WITHDRAWS.search(sentence.words)
+        if not cue or sentence.is_aside or has_limit(tokens) or says_not_enough(sentence.words):
+            continue
+        claims = [claim for claim in assembly.note.claims if claim.sentence is sentence]
+        further = None
+        if has(tokens[:1], "if") and claims and claims[0].statement.form == "if":
+            further = claims[0].statement.rule
+        elif (verb := main_verb(tokens)) and not has(tokens, "if", "unless", "provided", "colon"):
+            subject = tokens[:verb]
+            if not has(subject, "not", "without", "number") and len(text_of(subject)) <= cue.start():
+                with suppress(Unexplained):
+                    further = join("or", assembly.note.parser.parse_items(subject))
+        known = {word for term in criteria(rule) for word in key_words(term.name)}
+        if further and all(_is_new_finding(assembly, term, known) for term in criteria(further)):
+            rule = added("and", rule, negate(further))
+            used.append(sentence)
+            assembly.resolver.claims += claims
+    return rule
+
+
+def _is_new_finding(assembly: Assembly, term: Rule, known: set[str]) -> bool:
+    if not isinstance(term, Fact) or isinstance(term, Reference) or is_prose(term.name) or EMPTY.search(term.name):
+        return False
+    return known.isdisjoint(key_words(term.name)) and not assembly.topic.share(term.name)
 
 
 def _with_exclusion(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:

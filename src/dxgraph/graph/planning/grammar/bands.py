@@ -53,10 +53,11 @@ def read_bands(sentences: Sequence[tuple[str, Tokens]]) -> list[Band]:
 
 
 def _as_limit(token: Token) -> Token:
-    """The end of a scale of percentages may be a band of its own."""
+    """The end of a scale, such as 0 or 100%, may be a band of its own."""
     is_end = (
         token.kind == "number" and token.bounds and token.bounds.unit == "%" and token.bounds.ends[0][1] in (0, 100)
     )
+    is_end = is_end or (token.kind == "number" and token.text == "0")
     return Token("limit", token.text, token.bounds.exactly()) if is_end and token.bounds else token
 
 

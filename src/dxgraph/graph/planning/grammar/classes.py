@@ -54,8 +54,9 @@ def is_the_condition(selection: Selection, claim: Claim, graded: list[Claim]) ->
     """Say whether one class alone is the note's condition, as "severe" is in a note on the severe form."""
     if claim.statement.verdict.is_denied:
         return False
-    shares = [selection.topic.share(grade_name(selection, other)) for other in graded]
-    own = selection.topic.share(grade_name(selection, claim))
+    names = (re.sub(r"(?i)[ -](?:risk|probability)$", "", grade_name(selection, other)) for other in graded)
+    shares = list(map(selection.topic.share, names))
+    own = shares[graded.index(claim)]
     return len(graded) > 1 and 0 < own == max(shares) and shares.count(own) == 1
 
 

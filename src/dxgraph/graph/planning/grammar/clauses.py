@@ -190,6 +190,12 @@ class Clauses:
             and has_limit(rest)
         ):
             return True
+        is_coordinated = is_semicolon or (has(joint, "comma") and has(joint, *CONNECTIVES))
+        if is_coordinated and is_clause and verb is not None:
+            is_next_band = is_time(rest[0]) and has(rest[:1], "limit") and right[0] is not rest[0]
+            is_dismissed = first and first.form == "concludes" and not has_limit(left) and joint[-1].word == "but"
+            if is_next_band or (is_dismissed and criteria_at(left) and criteria_at(rest)):
+                return True  # "…, and over 70 years it is 9", "One is not enough, but two are"
         if has(joint, "colon"):
             if criteria_at(left):
                 return is_clause and has_limit(main) and verb is not None and not criteria_at(rest)
@@ -220,7 +226,6 @@ class Clauses:
         is_concluded = first and first.form == "concludes" and not has_limit(rest)
         if is_full_stop and is_clause and (main_verb(right) is not None or is_concluded):
             return True
-        is_coordinated = is_semicolon or (has(joint, "comma") and has(joint, *CONNECTIVES))
         if not (criteria_at(left) or (first and first.form == "if")):
             is_shared = (at := find(rest, "if", "unless", "provided")) and rest[
                 at - 1

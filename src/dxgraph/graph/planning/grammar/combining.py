@@ -4,7 +4,7 @@ import re
 from functools import reduce
 
 from dxgraph.core.rules import And, AtLeast, Fact, Not, Or, Rule, criteria, subterms
-from dxgraph.graph.planning.grammar.amendments import amended
+from dxgraph.graph.planning.grammar.amendments import amended, with_withdrawals
 from dxgraph.graph.planning.grammar.assembly import DEMANDING, EVERYONE_ELSE, Assembly, added, with_case
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import connective_in, count_in
@@ -109,7 +109,7 @@ def defining_rule(assembly: Assembly, defining: list[Claim]) -> Rule | None:
         is_used = claim in defining or claim in assembly.resolver.claims
         if claim.statement.verdict.is_denied or not is_used:
             rule = amended(assembly, rule, claim)
-    return rule
+    return with_withdrawals(assembly, rule)
 
 
 def _all_needed(assembly: Assembly) -> Rule | None:

@@ -22,7 +22,7 @@ _OVERRIDES = any_of(
     r"whatever|regardless|irrespective|no matter|however (?:\w+ ){1,3}(?:is|are|may be)|"
     r"even (?:if|when|with|where|at|though)"
 )
-_WITHDRAWS = re.compile(
+WITHDRAWS = re.compile(
     r"\b(?:diagnosis|label|term|definition|rule|criteria|test|result|screen|score)s? "
     r"(?:(?:does|do|should|must|can|may|will) (?:not|never)(?! (?:need|require|depend|include|change|\w+ on))|"
     r"(?:is|are|becomes?|would be) (?:then )?(?:not|no longer|wrong|incorrect|mistaken|withdrawn|void|"
@@ -108,7 +108,7 @@ def _changes(note: Note, rule: Rule, sentence: Sentence, places: set[int]) -> bo
         is_advice = note.topic.is_aside(words) or (is_command(sentence.tokens) and not re.search(r" if | with ", words))
         if speaks_of_limits and not is_advice:
             return True
-    return bool(_WITHDRAWS.search(words)) and not has_limit(sentence.tokens)
+    return bool(WITHDRAWS.search(words)) and not has_limit(sentence.tokens)
 
 
 def _check_side(note: Note, used: Collection[Sentence]) -> None:

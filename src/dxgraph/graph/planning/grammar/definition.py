@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from dxgraph.core.evidence import Citation
-from dxgraph.core.rules import And, AtLeast, Fact, Not, Rule, map_criteria, subterms
+from dxgraph.core.rules import And, AtLeast, Fact, Not, Rule, criteria, map_criteria, subterms
 from dxgraph.graph.planning.grammar.assembly import Assembly, with_case
 from dxgraph.graph.planning.grammar.classes import grade_name, graded_claims, is_the_condition
 from dxgraph.graph.planning.grammar.combining import defining_rule
@@ -27,6 +27,7 @@ from dxgraph.graph.planning.grammar.leftovers import check_leftovers, check_no_c
 from dxgraph.graph.planning.grammar.note import Claim, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive, is_plausible
 from dxgraph.graph.planning.grammar.tokens import after, has_limit
+from dxgraph.graph.planning.grammar.verdicts import GRADE
 from dxgraph.graph.planning.words import any_of
 
 _IS_FOR = any_of(
@@ -105,6 +106,8 @@ def _grades(assembly: Assembly, claims: list[Claim]) -> list[Grade]:
     grades: dict[str, Grade] = {}
     for claim in claims:
         assembly.resolver.used = []
+        if any(GRADE.fullmatch(term.name) for term in criteria(claim.statement.rule or EVERYONE)):
+            raise Refusal("it is not clear which limit belongs to which class", claim.sentence)
         name, rule = grade_name(assembly.selection, claim), assembly.resolved(claim)
         if isinstance(rule, Measure) and rule.bounds.is_bare:  # the class of one value, such as 0
             rule = replace(rule, bounds=rule.bounds.exactly())

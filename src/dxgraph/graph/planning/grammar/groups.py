@@ -134,6 +134,8 @@ class Groups:
             is_defined or first.word.endswith(("ing", "ed"))
         ):
             return None
+        if first.word == "aged" and not has_limit(tokens[:2]):
+            return None  # parsing it would only ask again whether it is a group
         try:
             if is_defined:
                 return self._parse(first.inner)

@@ -181,6 +181,8 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         return "it seems to give another limit for the diagnosis, and is not understood"
     if is_new and verdict.role == "names" and verdict.share > share and not note.awards:
         return "it seems to state the criteria, and is not understood"
+    if is_command(claim.sentence.tokens) and claim.sentence not in used and verdict.role == "other":
+        return ""  # a step of the procedure
     if _WORK_UP.search(words_of(statement.said)) or (not is_new and any(bounds.ends for bounds in limits)):
         return ""
     if not any(bounds.ends for bounds in limits) or is_command(statement.said) or note.awards:

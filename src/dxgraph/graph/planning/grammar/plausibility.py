@@ -3,13 +3,16 @@
 import re
 
 from dxgraph.core.rules import Rule, criteria
+from dxgraph.core.units import convert
 from dxgraph.graph.planning.grammar.drafts import Assumed, Measure, terms_of
 from dxgraph.graph.planning.grammar.note import Claim, Note
+from dxgraph.graph.planning.grammar.ranking import FIRM
 from dxgraph.graph.planning.grammar.tokens import words_of
 from dxgraph.graph.planning.words import any_of
 
 # In a longer text, a sentence that merely could be the definition probably is not.
 LONGEST_PROTOCOL = 40  # sentences
+LONGEST_PLAIN = 8  # sentences; beyond them, facts and times alone must be called criteria
 LONGEST_FACT = 10  # words
 
 _TO_THE_PATIENT = any_of(r"your|yourself|you (?:have|are|may|might|can|will|should|get|need|feel)")
@@ -30,6 +33,12 @@ def is_descriptive(note: Note) -> bool:
     return is_question or is_addressed or is_chatty or note.is_part_of_more or len(note.sentences) > LONGEST_PROTOCOL
 
 
+def _is_firm(claim: Claim) -> bool:
+    statement = claim.statement
+    is_ruled = statement.verdict.role in ("diagnoses", "acts") or FIRM.search(words_of(statement.said))
+    return bool(is_ruled or claim.grade or (statement.form in ("if", "label") and statement.verdict.role == "names"))
+
+
 def is_plausible(rule: Rule, claims: list[Claim], note: Note) -> bool:
     """Say whether a draft rule can be taken for criteria. A descriptive text must call them so, and give numbers."""
     measures = [term for term in terms_of(rule, Measure) if term.name != "age"]
@@ -40,6 +49,9 @@ def is_plausible(rule: Rule, claims: list[Claim], note: Note) -> bool:
         has_units = any(term.bounds.unit and not re.match("year|month|week|day", term.bounds.unit) for term in measured)
         return is_told and is_named and has_units
     terms = [term for term in criteria(rule) if not isinstance(term, Assumed)]
+    is_timed = all(convert(1, term.bounds.unit or "", "days") for term in measures)
+    if is_timed and len(note.sentences) > LONGEST_PLAIN and not any(map(_is_firm, claims)):
+        return False
     if any(not (term.bounds.unit or "").startswith("year") for term in measures):
         return True
     is_story = any(_HAPPENS.search(words_of(claim.statement.said)) for claim in claims)

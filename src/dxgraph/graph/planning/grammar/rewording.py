@@ -87,7 +87,7 @@ _LIMITS: list[Rewording] = [
         lambda found: f"at a {found[2]} of {_AS_A_LIMIT.get(found[1].lower(), found[1].lower())} ",
     ),
     (
-        r"(?i)(?:^|(?<=[,;] ))(before|from|after) (?=\d+ (?:weeks|months|years)\b(?! (?:to|of (?!age|gestation))))"
+        r"(?i)(?:^|(?<=[,;] )|(?<=, and ))(before|from|after) (?=\d+ (?:weeks|months|years)\b(?! (?:to|of (?!age|gestation))))"
         r"(\d+ [a-z]+)(?: of age| of gestation)?(?: onwards?| on\b| until [a-z]+)?,?(?= .*\d)",
         lambda found: f"{_AS_A_LIMIT[found[1].lower()]} {found[2]},",
     ),
@@ -185,6 +185,8 @@ _LOGIC: list[Rewording] = [
     (r"^((?:In|For|Among|At|After|During) [^,]+), (?:however|therefore|by contrast|though),", r"\1,"),
     (r",? and (?:equally|likewise|also|again) (?:if|when)\b", ", or if"),
     (r"\bbut then only\b", "but only"),
+    (r"\b(?:take|put|move)(s?) (?:it|them) (?:out of|outside) (?:this|the) \w+", r"rule\1 it out"),
+    (r"\b(?:point|suggest|indicate)s? (?:to(?:wards)? )?(?:an?|another) [\w ]{1,30}?,? and (?=exclude|rule)", ""),
     (r", \w+ or not,", ""),
     (r"^(?:Contraindications|Exclusions),? \(?(?:any|each|either)\b(?! (?:two|three|\d))[^:]+:", "Exclusions:"),
     (r", (?:seen|shown|evident|manifest\w*|presenting) as (.+? or)(?: as)?\b", r", meaning \1"),

@@ -142,6 +142,7 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
         assert value and value.bounds
         near, points = f"{words_of(tokens[max(0, at - 2) : at + 3])} {tokens[at].word}", value.bounds.ends[0][1]
         points = -abs(points) if _MINUS.search(near) else points
+        opening = words_of(stretch[:6])
         if leads and (colon := find(stretch, "colon")) is not None and not has_limit(stretch[:colon]):
             stretch = stretch[colon + 1 :]
         verbs = [
@@ -164,7 +165,7 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
             and not has_limit(stretch[:comma])
         ):
             stretch = stretch[comma + 1 :]  # "In this scheme, A scores 2"
-        is_each = _EACH.search(f"{near} {words_of(stretch[:6])} {words_of(tokens[:2])}")
+        is_each = _EACH.search(f"{near} {opening} {words_of(stretch[:6])} {words_of(tokens[:2])}")
         if points or len(places) == 1:
             scored += [Scored(points, item) for item in _items(stretch, parser, bool(is_each), in_entry)]
     if not leads and has(following[:1], "provided"):  # "A scores 1, but only without B"

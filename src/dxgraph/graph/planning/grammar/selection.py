@@ -80,6 +80,14 @@ def _shares_verdict(claim: Claim, other: Claim) -> bool:
     return again is not None and again[1] in words_of(first.statement.said).split()
 
 
+def _with_echoes(chosen: list[Claim], able: list[Claim]) -> list[Claim]:
+    kept = list(chosen)
+    for claim in [*able, *reversed(able)]:
+        if any(_shares_verdict(claim, other) for other in kept):
+            kept.append(claim)
+    return [claim for claim in able if claim in kept]
+
+
 def adds_to_earlier(claim: Claim) -> bool:
     """Say whether a claim's condition is one more: "…when there is also B", "…only if B is low too"."""
     return bool(
@@ -231,10 +239,7 @@ class Selection:
         if (main := self._main(able)) is None:
             return []
         chosen = [claim for claim in able if claim is main or self._goes_with(claim, main)]
-        for claim in [*able, *reversed(able)]:
-            if claim not in chosen and any(_shares_verdict(claim, other) for other in chosen):
-                chosen.append(claim)
-        chosen = [claim for claim in able if claim in chosen]
+        chosen = _with_echoes(chosen, able)
         first = next((claim for claim in chosen if has_substance(self.note, claim)), main)
         words = first.statement.words
         earlier = [claim for claim in able[: able.index(first)] if not is_count(claim)]
@@ -263,7 +268,7 @@ class Selection:
             chosen += (likely or (beside if re.match("failing that|alternatively|in the re|even ", words) else []))[-1:]
         elif _is_case(first) and first.statement.verdict.role != "names":
             chosen += [claim for claim in earlier if has_limit(claim.statement.stated)][-1:]
-        return [claim for claim in able if claim in chosen]
+        return _with_echoes(chosen, able)
 
     def _goes_with(self, claim: Claim, main: Claim) -> bool:
         """Whether a claim speaks of the same verdict as the main one."""

@@ -39,13 +39,14 @@ from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, Verdict, read_
 from dxgraph.graph.planning.grammar.vocabulary import OPENING
 from dxgraph.graph.planning.words import any_of, key_words
 
-_NEEDED = any_of(r"required|needed|present|met|found|enough|sufficient|suffice|necessary|apply")
+_NEEDED = any_of(r"required|needed|present|met|found|enough|sufficient|suffice|necessary|apply|will do")
 _IS_ENOUGH = any_of(r"enough|sufficient|suffices|alone|on its own|by itself|in its own right")
 _EXCLUDES = re.compile(r"^(?:exclude|preclude|invalidate|rule (?:\w+ ){0,2}out|are (?:all )?exclusions)\b")
 _END_OF_NORMAL = re.compile(r"^(?:the |our )?(?:\S+ )?(?:(?P<upper>upper)|lower) (?:\w+ )?limit\b.* (?:is|as|at|are)$")
 _STATES_A_FACT = any_of(
     r"must|required|needed|present|absent|excluded|no|not|without|unless|if|provided|or|also|has|have|shows?|there"
 )
+_IN_HEALTH = re.compile(r"(?:normally|in health)\b(?!.*\b(?:diagnos|defin|abnormal))")
 _THE_METHOD = any_of(r"assay|analyser|laboratory|method|kit|machine|device")
 _STATISTIC = any_of(r"sensitivity|specificity|risk|mortality|accuracy|probability|likelihood|predictive")
 _PARTS = re.compile(r"(?:(?:criteri\w+|parts?|both|either|plus|and|or|with|[A-E1-5]|I{1,3}|IV),? ?){3,}")
@@ -83,7 +84,9 @@ class Statement:
     def has_criteria(self) -> bool:
         """Whether it compares or counts. One that only joins facts may be mere description."""
         names_parts = _PARTS.fullmatch(text_of(self.stated))
-        return bool(criteria_at(self.stated) or names_parts) or has_limit(self.said)
+        is_bare_count = isinstance(self.rule, Reference) and len(self.stated) == 1 and has(self.stated, "number")
+        is_enough = is_bare_count and _NEEDED.search(words_of(self.said))  # "…; two will do"
+        return bool(criteria_at(self.stated) or names_parts or is_enough) or has_limit(self.said)
 
 
 class StatementReader:
@@ -140,7 +143,8 @@ class StatementReader:
             statement.rule = _completed(statement, self._criteria(statement))
         except Unexplained as error:
             statement.problem = str(error)
-        is_normal = _END_OF_NORMAL.search(words_of(statement.said))
+        is_usual = statement.form == "defines" and has_limit(statement.stated) and _IN_HEALTH.match(words)
+        is_normal = is_usual or _END_OF_NORMAL.search(words_of(statement.said))
         statement.verdict = (
             Verdict("reads", True, reading="normal") if is_normal else read_verdict(statement.said, self.topic)
         )
