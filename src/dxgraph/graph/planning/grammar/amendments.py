@@ -67,7 +67,9 @@ def amended(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
     if EVERYONE_ELSE.search(statement.words) and isinstance(rule, Case | Cases):
         return with_case(rule, assembly.resolved(claim)) if assembly.shares_quantity(rule, statement.rule) else rule
     is_case = statement.setting or isinstance(for_group(statement.group, statement.rule), Case | Cases)
-    is_limit = verdict.role != "other" or not statement.said or _OTHER_LIMIT.search(statement.words)
+    is_limit = (
+        verdict.role != "other" or words_of(statement.said) in ("", "it is") or _OTHER_LIMIT.search(statement.words)
+    )
     is_said_alike = any(
         words_of(other.statement.said[-2:]) == words_of(statement.said[-2:]) for other in assembly.resolver.claims
     )
@@ -94,6 +96,8 @@ def with_withdrawals(assembly: Assembly, rule: Rule) -> Rule:
             further = claims[0].statement.rule
         elif (verb := main_verb(tokens)) and not has(tokens, "if", "unless", "provided", "colon"):
             subject = tokens[:verb]
+            if (person := person_at(subject)) is not None and subject[person + 1 :]:  # "Women with A"
+                subject = subject[person + 1 :]
             if not has(subject, "not", "without", "number") and len(text_of(subject)) <= cue.start():
                 with suppress(Unexplained):
                     further = join("or", assembly.note.parser.parse_items(subject))
@@ -113,6 +117,11 @@ def _is_new_finding(assembly: Assembly, term: Rule, known: set[str]) -> bool:
 
 def _with_exclusion(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
     statement, said = claim.statement, words_of(claim.statement.said)
+    if assembly.note.listings and re.match(
+        r"(?:missing|lacking|failing|a no|failure)\b.*\b(?:any|either)\b", statement.words
+    ):
+        assembly.resolver.use(claim)
+        return rule  # it only says that all of the list is needed
     is_firm = (
         statement.form in ("if", "label")
         or (statement.has_criteria and statement.verdict.role != "diagnoses")

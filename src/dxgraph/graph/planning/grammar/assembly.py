@@ -19,7 +19,7 @@ from dxgraph.graph.planning.grammar.drafts import (
 from dxgraph.graph.planning.grammar.listings import listing_of
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal
 from dxgraph.graph.planning.grammar.ranking import is_total
-from dxgraph.graph.planning.grammar.resolving import Resolver
+from dxgraph.graph.planning.grammar.resolving import SEVERAL_WAYS, Resolver
 from dxgraph.graph.planning.grammar.selection import Selection
 from dxgraph.graph.planning.grammar.tokens import CONNECTIVES, Unexplained, has, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION
@@ -61,6 +61,8 @@ class Assembly:
             return str(count)
         if connective := connective_in([claim.sentence]) or connective_in(others):
             return connective
+        if len(self.note.listings) == 1 and any(SEVERAL_WAYS.search(words) for words in self.prose):
+            return "or"
         if DEMANDING.search(claim.statement.words):
             return "and"
         if ACTION.search(words_of(claim.statement.said)) and not claim.is_implied:
@@ -73,12 +75,16 @@ class Assembly:
         """Let "Any two are enough" say how the list that another sentence introduces combines."""
         for claim in list(self.claims):
             rule = claim.statement.rule
+            if claim.statement.verdict.is_denied and connective_in([claim.sentence]) == "and":
+                continue  # "Missing any one rules it out" only says that all are needed
             for reference in terms_of(rule, Reference) if rule and getattr(rule, "count", None) != "none" else ():
                 listing = (
                     None if reference.name.startswith("#") else listing_of(self.resolver, reference, claim.sentence)
                 )
                 for lead in [other for other in self.claims if other is not claim and self._introduces(other, listing)]:
                     assert listing
+                    if lead.is_implied and reference.count is None and claim.statement.form == "concludes":
+                        continue  # "A result past these limits confirms it" has no count to lend
                     if isinstance(lead.statement.rule, Reference) or listing.inline:
                         self.claims.remove(lead)
                     elif rule is reference and claim in self.claims:

@@ -179,6 +179,8 @@ class Clauses:
         is_clause, is_semicolon = main_verb(main) is not None, has(joint, "semicolon")
         right = opening_of(rest[: find(rest, "semicolon")], self.topic)[1]
         verb = main_verb(right[: find(right, "comma", "colon")])
+        if joint[-1].word == "nor" and "neither" in words_of(left).split():
+            return False
         if self.is_echo(rest) or (
             rest[0].word == "so" and has(joint, "comma") and not (criteria_at(left) and criteria_at(rest))
         ):
@@ -194,7 +196,7 @@ class Clauses:
         if is_coordinated and is_clause and verb is not None:
             is_next_band = is_time(rest[0]) and has(rest[:1], "limit") and right[0] is not rest[0]
             is_dismissed = first and first.form == "concludes" and not has_limit(left) and joint[-1].word == "but"
-            if is_next_band or (is_dismissed and criteria_at(left) and criteria_at(rest)):
+            if is_next_band or (is_dismissed and criteria_at(rest)):
                 return True  # "…, and over 70 years it is 9", "One is not enough, but two are"
         if has(joint, "colon"):
             if criteria_at(left):

@@ -8,6 +8,7 @@ from dxgraph.graph.planning.grammar.amendments import amended, with_withdrawals
 from dxgraph.graph.planning.grammar.assembly import DEMANDING, EVERYONE_ELSE, Assembly, added, with_case
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import connective_in, count_in
+from dxgraph.graph.planning.grammar.cues import ONE_IS_ENOUGH
 from dxgraph.graph.planning.grammar.drafts import (
     EVERYONE,
     Assumed,
@@ -40,7 +41,7 @@ _ENTRY = any_of(
     r"ies) (?:only )?(?:to|at|in)"
 )
 _IN_EVERY_CASE = re.compile(r"whichever|either way|(?:in|by|for|on|with) (?:either|both|all|each|any|every) \w+")
-_ROUTES = any_of(r"routes?|ways?|pathways?|arms?")
+_ROUTES = any_of(r"routes?|roads?|ways?|pathways?|arms?")
 _SUFFICES = re.compile(r"\b(?:settles|clinches)\b|\b(?:enough|sufficient|suffices) (?:on its own|by itself)")
 
 
@@ -70,6 +71,10 @@ def defining_rule(assembly: Assembly, defining: list[Claim]) -> Rule | None:
         )
     if claims and (by_group := _by_group(assembly, claims)):
         return by_group
+    if not claims and any(
+        claim.statement.verdict.is_denied and claim.statement.has_criteria for claim in assembly.claims
+    ):
+        claims = [claim for claim in assembly.claims if _is_required(claim)]  # the limits only exclude
     if not claims and (needed := _all_needed(assembly)):
         return needed
     if not claims:
@@ -110,6 +115,12 @@ def defining_rule(assembly: Assembly, defining: list[Claim]) -> Rule | None:
         if claim.statement.verdict.is_denied or not is_used:
             rule = amended(assembly, rule, claim)
     return with_withdrawals(assembly, rule)
+
+
+def _is_required(claim: Claim) -> bool:
+    statement, verdict = claim.statement, claim.statement.verdict
+    is_told = statement.rule and not verdict.is_denied and (verdict.role in ("names", "diagnoses") or statement.is_bare)
+    return bool(is_told and NECESSARY.search(statement.words))
 
 
 def _all_needed(assembly: Assembly) -> Rule | None:
@@ -175,6 +186,13 @@ def _as_alternatives(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
     is_enough = any(
         _EACH_IS_ENOUGH.search(sentence.words) and not says_not_enough(sentence.words) for sentence in before
     )
+    if claim.statement.verdict.role == "reads" and not has(stated, "plus", "provided", "unless", "without"):
+        # "A is abnormal above 1, and B above 2. One is enough."
+        counting = [
+            own for own in assembly.note.sentences if ONE_IS_ENOUGH.search(own.words) and not says_not_enough(own.words)
+        ]
+        assembly.resolver.used += counting
+        is_listed, is_enough = is_listed or bool(counting), is_enough or bool(counting)
     return join("or", rule.terms) if type(rule) is And and is_listed and is_enough else rule
 
 

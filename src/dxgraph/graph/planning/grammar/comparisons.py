@@ -67,7 +67,7 @@ _LESS = (
 )
 _UP = (
     rf"(?:{_MORE} than|less negative than|more positive than|north of|above|over|exceed(?:s|ed|ing)?|in excess of|"
-    rf"(?<=born )after|surpass(?:es|ing)?|beyond|tops|passes|(?:(?<=s )|(?<=ed )|(?<=en ))(?<!his )past)"
+    rf"(?<=born )after|surpass(?:es|ing)?|beyond|tops|passes|(?:(?<=s )|(?<=ed )|(?<=en )|(?<=gone ))(?<!his )past)"
 )
 _DOWN = (
     rf"(?:{_LESS} than|more negative than|below|under|beneath|short of|(?<=born )before|(?<=birth )before|"

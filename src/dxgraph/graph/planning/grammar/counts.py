@@ -55,7 +55,9 @@ def _vote(clause: str) -> str:
     is_denied = _DENIAL.search(clause)
     if is_denied and re.search(r"\b(?:partial|incomplete)\b", clause):
         return "and"
-    if re.search(r"\b(?:a|single|one) no (?:in|on|to|against|for) any\b", clause):
+    if re.search(
+        r"\b(?:(?:a|single|one) no (?:in|on|to|against|for)|missing|lacking|failing|failure \w+) any\b", clause
+    ):
         return "and"
     if _MISSING.search(clause) and (_NONE.search(clause) or _ANY.search(clause)):
         return "and"  # "none is optional", "if one is missing…"

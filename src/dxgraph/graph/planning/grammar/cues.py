@@ -3,14 +3,15 @@
 import re
 from collections.abc import Collection
 
-from dxgraph.core.rules import And, AtLeast, Points, Rule, criteria, subterms
+from dxgraph.core.rules import And, AtLeast, Fact, Or, Points, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import count_in
-from dxgraph.graph.planning.grammar.drafts import Measure, terms_of
+from dxgraph.graph.planning.grammar.drafts import Case, Measure, terms_of
+from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.ranking import USUALLY
 from dxgraph.graph.planning.grammar.tokens import has_limit, is_command
-from dxgraph.graph.planning.grammar.verdicts import says_not_enough
+from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
 from dxgraph.graph.planning.words import any_of, key_words
 
 _GOES_ON = re.compile(
@@ -28,16 +29,33 @@ WITHDRAWS = re.compile(
     r"(?:is|are|becomes?|would be) (?:then )?(?:not|no longer|wrong|incorrect|mistaken|withdrawn|void|"
     r"(?:in|un)(?:\w+ble|valid|appropriate|safe)))|"
     r"\b(?:contraindicat\w+|unsuitable|ineligible|disqualif\w+|deferral|deferred|vetoe?s?|trumps?|overrides?)\b|"
-    r"\b(?:takes?|puts?|keeps?) (?:it|them|the \w+) out\b"
+    r"\b(?:takes?|puts?|keeps?) (?:it|them|the \w+) out\b|\b(?:is|are) not (?:included|covered|counted)\b|"
+    r"\b(?:ha(?:s|ve)|is|are|suggests?|indicates?|means) (?!used|given)(?:\S+ ){1,4}instead$"
 )
 _OTHER_LIMIT = any_of(
-    r"for (?:them|these|such|this group)|in (?:them|these|such)|there the|(?:figure|line|bar|threshold|cut-?off|limit)"
-    r"(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|report)|(?:years|weeks) it is"
+    r"for (?:them|these|such|this group)|in (?:them|these|such)|there the|figure|line|bar|threshold|cut-?off|"
+    r"limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|report)|(?:years|weeks) it is"
+)
+_SOME_PATIENTS = re.compile(
+    rf"(?:an? |any )?(?:{PERSON.pattern}) (?:with|who|whose|(?:already |currently )?(?:taking|on|receiving|using)) "
+    r"((?:\S+ ){1,4})"
+)
+_THE_CASES = any_of(
+    r"th(?:is|ese|em|e)|it|such|none|one|two|all|both|only|not|meets?|qualif\w+|positive|negative|scor\w+"
+)
+_IS_ADVICE = any_of(r"should(?! not)|may|might|can(?! not)|needs?|benefits?|deserves?|warrants?")
+_DEFINES = any_of(r"defin\w+|diagnos\w+|criteri\w+|requires?|is present")
+ONE_IS_ENOUGH = re.compile(
+    r"\b(?:takes|needs?|requires?) (?:only|just) one\b|\b(?:only|just) one\b.* (?:needed|required|needs? (?:to )?be)\b|"
+    r"\b(?:one|either|each)\b.{0,40}\b(?:is enough|is sufficient|suffices|will do)\b"
+)
+_ALL_ARE_NEEDED = re.compile(
+    r"^(?:both|all)\b.{0,25}\b(?:(?:are|is) (?:needed|required|necessary)|must be (?:met|present))"
 )
 _BACK_TO_THE_LIMIT = any_of(
     r"not|never|fail\w* to|without|less|lower|short\w*|small\w*|slow\w*|higher|longer|otherwise|else"
 )
-_A_FAILING = re.compile(r"fail\w*|(?:in|un)(?:adequa|complete|suffici|satisf|success|accept|safe|fit)\w*|non|poor")
+A_FAILING = re.compile(r"fail\w*|(?:in|un)(?:adequa|complete|suffici|satisf|success|accept|safe|fit)\w*|non|poor")
 
 
 def check_cues(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
@@ -60,6 +78,10 @@ def check_cues(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
             raise Refusal("it seems to give another limit for some patients, and is not understood", sentence)
         if sentence.place not in places and sentence.place > first.place and _changes(note, rule, sentence, places):
             raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
+        if sentence.place not in places and _defines_instead(note, rule, sentence, used):
+            raise Refusal("it seems to state the criteria, and is not understood", sentence)
+        if sentence.place not in places and _joins_otherwise(rule, sentence):
+            raise Refusal("it is not clear whether all of the criteria are needed, or any one", sentence)
     _check_side(note, used)
 
 
@@ -92,6 +114,28 @@ def _limit_is_lost(note: Note, rule: Rule, sentence: Sentence) -> bool:
     return is_new and not (note.topic.is_aside(sentence.words) and not note.topic.share(sentence.words))
 
 
+def _defines_instead(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sentence]) -> bool:
+    """Whether an unused sentence has limits of its own, and is more plainly about the condition than the rule's are."""
+    numbers = {value for term in terms_of(rule, Measure) for _, value in term.bounds.ends}
+    stated = [token.bounds for token in sentence.tokens if token.kind == "limit" and token.bounds and token.bounds.ends]
+    is_new = any(numbers.isdisjoint(value for _, value in bounds.ends) for bounds in stated)
+    if not is_new or note.awards or note.topic.is_aside(sentence.words) or not re.search(r"\d", sentence.words):
+        return False
+    actions = {word[:5] for other in used for word in ACTION.findall(other.words)}
+    is_same_action = any(word[:5] in actions for word in ACTION.findall(sentence.words))
+    is_closer = note.topic.share(sentence.words) > max(note.topic.share(other.words) for other in used)
+    return (is_same_action and "urgent" not in sentence.words) or (is_closer and bool(_DEFINES.search(sentence.words)))
+
+
+def _joins_otherwise(rule: Rule, sentence: Sentence) -> bool:
+    """Whether a sentence says that one criterion is enough where the rule needs all, or the other way round."""
+    body = rule.terms[1] if isinstance(rule, Case) else rule
+    if type(body) not in (And, Or) or not all(isinstance(term, Fact) for term in subterms(body)):
+        return False
+    is_denied = re.search(r"\b(?:not|never|no|neither|nor|none|if|rules?)\b", sentence.words)
+    return not is_denied and bool((ONE_IS_ENOUGH if type(body) is And else _ALL_ARE_NEEDED).search(sentence.words))
+
+
 def _changes(note: Note, rule: Rule, sentence: Sentence, places: set[int]) -> bool:
     """Whether an unused sentence adds a route, overrides the limits or takes the verdict back."""
     words = sentence.words
@@ -108,13 +152,18 @@ def _changes(note: Note, rule: Rule, sentence: Sentence, places: set[int]) -> bo
         is_advice = note.topic.is_aside(words) or (is_command(sentence.tokens) and not re.search(r" if | with ", words))
         if speaks_of_limits and not is_advice:
             return True
+    whom = _SOME_PATIENTS.match(words)
+    if whom and not (has_limit(sentence.tokens) or _IS_ADVICE.search(words) or note.topic.is_aside(words)):
+        own = set(key_words(whom[1]))
+        if known.isdisjoint(own) and not (note.topic.share(whom[1]) or _THE_CASES.search(whom[1])):
+            return True
     return bool(WITHDRAWS.search(words)) and not has_limit(sentence.tokens)
 
 
 def _check_side(note: Note, used: Collection[Sentence]) -> None:
     """In a note on a failure, the limit may be that of success. Then another sentence names the failure."""
     failings = [
-        word for name in note.topic.names for word in re.findall(r"\w+", name.lower()) if _A_FAILING.fullmatch(word)
+        word for name in note.topic.names for word in re.findall(r"\w+", name.lower()) if A_FAILING.fullmatch(word)
     ]
     stems = tuple(word[:4] if word.startswith("fail") else word[:7] for word in failings)
 

@@ -203,6 +203,9 @@ def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
         and not re.search(r"most|fewer|less|no more", sentence.words)
     ):
         raise Refusal("it is not clear what is denied", sentence)
+    for term in terms_of(rule, Measure):
+        if term.name and not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name):
+            raise Refusal(f"“{term.name}” is not understood as the name of a measurement", sentence)
     terms = [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if type(rule) is And else []
     sides = [
         (term.name, term.how, term.bounds.ends[0][0][:1])

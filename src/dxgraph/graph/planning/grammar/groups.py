@@ -120,7 +120,7 @@ class Groups:
         """What follows the word for a person: an age, "with…", "who…", or a participle."""
         if has(tokens[:1], "comma") and 1 < len(tokens) < 5 and not has_limit(tokens):  # "Women, not pregnant"
             tokens = [Token("with", "who"), *tokens[1:]]
-        tokens = trimmed(tokens, any_of("else|only|alike"))
+        tokens = trimmed(tokens, any_of("else|only|alike|already|currently|still"))
         if not tokens or (tokens[0].kind == "brackets" and len(tokens) == 1 and not has_limit(tokens)):
             return EVERYONE
         rest = tokens[0].inner if len(tokens) == 1 and tokens[0].inner else tokens
@@ -150,7 +150,8 @@ def person_at(tokens: Tokens) -> int | None:
     end = min(end, find(tokens, "article", start=1) or end)
     places = [at for at in range(min(end, 6)) if PERSON.fullmatch(tokens[at].text)]
     # A noun after it makes it part of another name, as in "eye pressure".
-    ends = [at for at in places if at + 1 == end or re.search(r"(?:ing|ed|^age|^else|^only)$", tokens[at + 1].word)]
+    describes = r"(?:ing|ed|^age|^else|^only|^already|^currently|^still)$"
+    ends = [at for at in places if at + 1 == end or re.search(describes, tokens[at + 1].word)]
     return ends[0] if ends else None
 
 

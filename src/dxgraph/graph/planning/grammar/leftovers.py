@@ -140,7 +140,8 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
     limits += [
         token.bounds for outer in statement.stated for token in outer.inner if token.kind == "limit" and token.bounds
     ]
-    if not limits or (says_not_enough(words) and (verdict.is_denied or "only" in words)):
+    is_dismissed = says_not_enough(words) and (verdict.is_denied or "only" in words or verdict.role == "other")
+    if not limits or is_dismissed or words.startswith("there is more than one "):
         return ""
     if has_count(rule) and not re.search(r"\d", words) and not (verdict.share == 1 or statement.setting):
         return ""  # "Those with one or two are at risk" speaks of those who fall short of the count

@@ -5,11 +5,14 @@ import re
 from dxgraph.core.rules import Fact, Rule, map_criteria
 from dxgraph.graph.planning.grammar.assembly import Assembly
 from dxgraph.graph.planning.grammar.complements import other_side_in
+from dxgraph.graph.planning.grammar.cues import A_FAILING
 from dxgraph.graph.planning.grammar.drafts import Assumed, Case, Cases, Measure, for_each_limit, join, negate, terms_of
 from dxgraph.graph.planning.grammar.note import Claim, Refusal
 from dxgraph.graph.planning.grammar.tokens import has_limit, words_of
 from dxgraph.graph.planning.grammar.verdicts import says_not_enough
 from dxgraph.graph.planning.words import key_words, same_stem
+
+_SUCCEEDS = re.compile(r"(?!.*\b(?:not|never|fail\w*)\b).*\b(?:pass(?:es|ed)?|successful)\b.*")
 
 
 def from_the_negative(assembly: Assembly) -> Rule | None:
@@ -88,7 +91,8 @@ def is_the_opposite(assembly: Assembly, claim: Claim, *, is_denied: bool = False
             if is_new and is_closer and not re.search(r"\b(?:not|no|never)\b", verdict.rpartition(" is ")[2]):
                 assembly.resolver.used.append(sentence)
                 return True
-    return False
+    is_failing = any(A_FAILING.fullmatch(word) for word in key_words(assembly.topic.names[0]))
+    return is_failing and bool(said) and bool(_SUCCEEDS.fullmatch(words_of(claim.statement.said)))
 
 
 def check_side(assembly: Assembly, claim: Claim) -> None:

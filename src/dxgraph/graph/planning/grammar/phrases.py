@@ -69,7 +69,7 @@ _NO_NAME = any_of(
     r"it|hers|his|theirs|this|that|one|those|they|these|anything|any|exactly|(?:(?:any|such|this|that|all|measured|"
     r"a single|single) )?"
     r"(?:values?|levels?|readings?|results?|measurements?|concentrations?|figures?|numbers?|samples?|specimens?|ones?)|"
-    r"(?:the )?(?:[\w-]+ )?(?:limit|threshold|cut-? ?off|cut-? ?point)s?"
+    r"(?:the )?(?:(?!hearing|pain|pacing|sensory)[\w-]+ )?(?:limit|threshold|cut-? ?off|cut-? ?point)s?"
 )
 _BEGINS = any_of(r"led|leads?|results?|resulted|began|begins|begun|start(?:s|ed)|occur(?:s|red)|presents?|presented")
 RANGE_FOR = any_of(r"(?:[\w-]+ ){0,2}(?:range|limit|threshold|cut-?off|target|window) (?:for|of)(?: the)?(?! motion)")

@@ -43,7 +43,7 @@ from dxgraph.graph.planning.words import any_of
 
 DEEPEST = 5
 
-_SEVERAL_WAYS = re.compile(
+SEVERAL_WAYS = re.compile(
     r"\b(?:two|three|four) (?:\w+ )?(?:ways|routes|pathways|situations|groups of \w+|circumstances|settings)\b|"
     r"\b(?:in|for) (?:two|three|four) groups\W*…"
 )
@@ -141,7 +141,7 @@ class Resolver:
             r"\bin (?:each|all) of (?:the following|these) (?:\w+ )?(?:situations|cases|circumstances|ways|settings)",
             sentence.words,
         )
-        if is_each or (_SEVERAL_WAYS.search(sentence.words) and reference.count != "all"):
+        if is_each or (SEVERAL_WAYS.search(sentence.words) and reference.count != "all"):
             reference = replace(reference, count=1)
         items, connectives = self.items(listing, reference.count == 1, depth)
         if reference.operator:

@@ -139,7 +139,7 @@ def _counted(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token
 
 def _is_any_of(count: Reference, tokens: Tokens) -> bool:
     """Whether the list of "one sign of toxicity: A, B or C" offers a choice."""
-    return isinstance(count.count, int) and not count.at_most and has(tokens, "or")
+    return isinstance(count.count, int) and not count.at_most and (has(tokens, "or") or count.count > 1)
 
 
 def _paired(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token] | None:

@@ -57,7 +57,10 @@ def _points_at(tokens: Tokens, *, in_entry: bool) -> list[int]:
         if (
             number is None
             or not number.bounds
-            or re.search(r"\b(?:total|maximum|score) (?:\w+ )?of$", words_of(tokens[:at]))
+            or re.search(
+                r"\b(?:total|maximum|score) (?:\w+ )?of$|\b(?:those|patients|people|anyone) (?:scoring|who scores?)$",
+                words_of(tokens[:at]),
+            )
         ):
             continue
         unit, previous = number.bounds.unit, words_of(tokens[max(0, at - 2) : at])

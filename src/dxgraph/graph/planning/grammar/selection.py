@@ -18,6 +18,7 @@ from dxgraph.graph.planning.grammar.ranking import (
     is_total,
     rank_of,
 )
+from dxgraph.graph.planning.grammar.statements import Statement
 from dxgraph.graph.planning.grammar.tokens import after, find, has, has_limit, is_command, text_of, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, GRADE, Verdict, says_not_enough
 from dxgraph.graph.planning.words import any_of
@@ -95,6 +96,11 @@ def adds_to_earlier(claim: Claim) -> bool:
     )
 
 
+def _is_demanded(statement: Statement) -> bool:
+    said = words_of(statement.said)
+    return bool(_MANDATORY.search(said)) and (statement.form == "defines" or "criteri" in said)
+
+
 def _is_prose(claim: Claim) -> bool:
     """Whether what was taken for its findings is a scrap of a sentence."""
     return any(type(term) is Fact and is_prose(term.name) for term in criteria(claim.statement.rule or EVERYONE))
@@ -160,6 +166,8 @@ class Selection:
         )
         if is_count(claim) and is_announced and statement.verdict.role == "other" and "one" not in words_of(stated):
             return False  # "Three tests are in use"
+        if re.match(r"there (?:is|are) (?:more than one|several) ", statement.words):
+            return False
         if not self.note.awards or claim.grade:
             return True
         limits = [token for token in stated if token.kind == "limit"]
@@ -347,7 +355,7 @@ class Selection:
             and claim.sentence.paragraph == main.sentence.paragraph
         ):
             return True
-        if is_same and statement.rule and statement.form == "defines" and _MANDATORY.search(said):
+        if is_same and statement.rule and statement.form in ("defines", "concludes") and _is_demanded(statement):
             return True  # "The mandatory criterion is A"
         if (
             not is_later

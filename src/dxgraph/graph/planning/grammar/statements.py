@@ -57,7 +57,7 @@ _CONCLUDES = re.compile(
 _BEGINS_AT = re.compile(r"\b(?:(?:begins|starts) at|from)$")
 _FOR_THE_DIAGNOSIS = re.compile(r"to \w|for (?:an?|the) (?:\w+ )?(?:diagnosis|label|definition)")
 _NO_SUBJECT = any_of(
-    r"very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|our|values?|readings?|results?|range|"
+    r"pass|very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|our|values?|readings?|results?|range|"
     r"upper|lower|reference|corresponding|"
     r"severity|"
     r"disease|graded?|cut-? ?offs?|thresholds?|limits?|figure|diagnosis|definition|criteri\w+|test|screen"
@@ -235,7 +235,10 @@ class StatementReader:
 
     def _take_subject(self, statement: Statement) -> None:
         """In "New headache justifies referral only when A", the subject is a criterion too."""
-        verb = find(statement.said, *VERBS)
+        verb, said = find(statement.said, *VERBS), statement.said
+        goes_on = has(said[-2:-1], "and") and has(said[-1:], "verb") and PERSON.search(words_of(said[:2]))
+        if goes_on and statement.form == "defines" and read_verdict(said, self.topic).role == "other":
+            statement.said, statement.stated = [], [*said, *statement.stated]  # "The patient needs A and has B"
         if statement.form != "if" or not verb or not _CONCLUDES.match(words_of(statement.said[verb:])):
             return
         subject = statement.said[:verb]
@@ -282,7 +285,17 @@ def _with_reasons_apart(statement: Statement) -> list[Token]:
     for at in range(1, len(tokens) - 2) if words_of(statement.said[-1:]) == "for" else ():
         if text_of(tokens[at - 1 : at + 2]) == ", and for" and not is_time(tokens[at + 2]):
             tokens[at] = Token("or", "or")
-    return tokens
+    repeats = [
+        at
+        for at in range(1, len(tokens) - 1)
+        if tokens[at].word == "for" and tokens[at - 1].kind in ("comma", "or") and tokens[at + 1].kind == "article"
+    ]
+    is_series = words_of(statement.said[-1:]) == "for" and not has(tokens, "semicolon")
+    return [
+        token
+        for at, token in enumerate(tokens)
+        if not (is_series and at in repeats and person_at(tokens[at + 1 :]) is None)
+    ]
 
 
 def _is_measured(subject: Tokens, stated: Tokens) -> bool:

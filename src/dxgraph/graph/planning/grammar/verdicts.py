@@ -82,7 +82,7 @@ ACTION = any_of(
 )
 _ABSENT = any_of(
     r"not|no(?! (?:further|other|more|need))|never|cannot|\w+n't|exclude[sd]?|rule[sd]? (?:\w+ ){0,2}out|unlikely|"
-    r"negates?|left out|lapses?|rejects?|"
+    r"ceases?|stops being|outside (?:the|this) (?:definition|category|criteria|diagnosis)|negates?|left out|lapses?|rejects?|"
     r"absent|ineligible|exempt|withh[eo]ld|against|invalidates?|precludes?|disqualif\w+|exclusions?|set aside|"
     r"contraindicat\w+|incompatible|inconsistent|invalid|void|rejected|abandoned|discarded|overturn\w+|cancel\w*|"
     r"(?:de)?bar(?:s|red)|unsuitable"
@@ -118,7 +118,7 @@ _NOT_ENOUGH = re.compile(
     r"suffice|required|needed|"
     r"necessary|necessarily|"
     r"excludes?|rule (?:\w+ ){0,2}out|obligatory|compulsory|mandatory|essential|indispensable|"
-    r"part of|bears?|bearing|play)\b|^no .* (?:is|are) (?:needed|required|necessary)|\binsufficient\b|"
+    r"part of|bears?|bearing|play)\b|^no .* (?:is|are) (?:needed|required|necessary)|\binsufficient\b|\b(?:is|are) (?:too )?(?:non-?specific|unreliable|misleading|irrelevant)\b|"
     r"\bno (?:\w+ )?(?:part|bearing|role|"
     r"value|place|weight|relevance)\b|\b(?:only|merely|just) (?:an? (?:hint|clue|pointer|guide)|suggest\w*)\b|"
     r"\bnot (?:one of|among|a criterion|proof|used for|relevant)|"
@@ -288,7 +288,7 @@ def _names_another(text: str) -> bool:
         r"confirmed)",
         text,
     )
-    is_called = re.match(r"the (?:term|name|label) is (?!\w+ed\b|not|given|kept|for|only)\w+$", text)
+    is_called = re.match(r"the (?:term|name|label) is (?!\w+ed\b|with|not|given|kept|for|only)\w+$", text)
     return bool(
         subject or is_called or re.search(r"\b(?:diagnos(?:is|tic) of|diagnoses?|confirms) (?!the|it\b|this)\w", text)
     )

@@ -53,7 +53,7 @@ OCCASIONS = any_of(
 CRITERIA_NOUNS = (
     r"criteri(?:a|on)|features?|findings?|signs?|symptoms?|items?|components?|conditions?|elements?|rows?|"
     r"domains?|parts?|results?|factors?|abnormalit(?:y|ies)|markers?|parameters?|requirements?|tests?|measures?|"
-    r"measurements?|values?|variables?|events?|manifestations?|flags?|indicators?|routes?|ways?|things?|"
+    r"measurements?|values?|variables?|events?|manifestations?|flags?|indicators?|routes?|roads?|paths?|ways?|things?|"
     r"categor(?:y|ies)|groups?|thresholds?|limits?|box(?:es)?|questions?|answers?|statements?|lines?|columns?|"
     r"entr(?:y|ies)|exclusions?|triggers?|situations?|circumstances|indications?|observations?|characteristics?|"
     r"kinds?|indices|predictors?|definitions|steps?|options?|compartments?|checks?|pillars?|cut-?offs?|readings?|"
