@@ -31,6 +31,7 @@ _POINTS_ELSEWHERE = re.compile(
     r"\b(?:another|different|alternative|other) (?:diagnosis|disorder|condition|disease|label)|\bsecondary cause\b|"
     r"\binstead\b"
 )
+_UNDONE_BY = re.compile(r"(?:it|this|the \w+) is (?:\w+ )?(?:\w+ed|set aside) by")
 _PUTS_OUT = re.compile(r"^(?:takes?|puts?|places?|moves?) (?:the|a) \w+ (?:out of|outside) (?:this|the) ")
 _RESTRICTS = any_of(
     r"must|required|requires|mandatory|only (?:if|when|be|once|after)|unless|provided|except|exclude[sd]?|"
@@ -51,6 +52,7 @@ def amended(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
         r"started)\b",
         words_of(statement.said),
     )
+    is_of_it = is_of_it or _UNDONE_BY.fullmatch(words_of(statement.said))
     if statement.form == "concludes" and _PUTS_OUT.search(words_of(statement.said)):
         return added("and", rule, negate(assembly.resolved(claim)))
     if verdict.is_denied and (is_of_it or verdict.role in ("names", "diagnoses", "acts")):
@@ -126,6 +128,8 @@ def _with_exclusion(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
         statement.form in ("if", "label")
         or (statement.has_criteria and statement.verdict.role != "diagnoses")
         or _RESTRICTS.search(said)
+        or _UNDONE_BY.fullmatch(said)
+        or re.match(r"(?:is|are) never\b", said)
         or _names_new_patients(assembly, claim)
         or _POINTS_ELSEWHERE.search(said)
     )

@@ -57,7 +57,7 @@ def _as_limit(token: Token) -> Token:
     is_end = (
         token.kind == "number" and token.bounds and token.bounds.unit == "%" and token.bounds.ends[0][1] in (0, 100)
     )
-    is_end = is_end or (token.kind == "number" and token.text == "0")
+    is_end = is_end or (token.kind == "number" and token.word in ("0", "zero"))
     return Token("limit", token.text, token.bounds.exactly()) if is_end and token.bounds else token
 
 

@@ -260,7 +260,8 @@ class Clauses:
                 left[0].kind == rest[0].kind == "prep"
                 and self.groups.read(strip(left[: len(left) - len(main)])) is not None
             )
-            if is_other_group or (first.form == "concludes" and not has(first.stated, "colon")):
+            is_added = re.search(r" with$|^plus$|^as well as$|^in addition to$|^alongside$", joint[-1].word)
+            if is_other_group or (first.form == "concludes" and not has(first.stated, "colon") and not is_added):
                 return True
         if (
             has_limit(rest)

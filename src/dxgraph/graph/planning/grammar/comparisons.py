@@ -108,7 +108,7 @@ _RANGE_OPENING = _pattern(
     r"(?:(?:within |in |of )?(?:the|a|its) (?:[\w-]+ ){0,2}(?:range|interval|band|window|limits),? (?:of )?)?"
     r"(?:\bbetween |\bfrom )?$"
 )
-_INCLUSIVE = _pattern(r",? \(?(?:(?:both|these) (?:ends |limits |values )?)?(?:inclusive|included)\)?")
+_INCLUSIVE = _pattern(r",? \(?(?:both |these |the )?(?:ends |limits |values |boundaries )?(?:inclusive|included)\)?")
 _POINTER = _pattern(
     rf"(?:(?!beyond (?:either|these)|above or below|below or above){_OPERATOR}|(?P<outside>\boutside(?: of)?|"
     r"\bmiss(?:es|ing)(?= th\w+ (?:window|range|interval))|\bon either side of|\bout of(?= th)|\babove or below|"

@@ -15,6 +15,7 @@ from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
 from dxgraph.graph.planning.words import any_of, key_words
 
 _GOES_ON = re.compile(
+    r"\bequally (?:\w+ )?(?:reason|ground|indication|trigger|valid|diagnostic)|\b(?:another|a second) (?:reason|indication)|"
     r"^(?:so|as) (?:too )?(?:is|are|does|do)\b|\bthe same (?:goes|applies|holds)\b|^in addition there must\b|"
     r"\bmust (?:also )?be (?:joined|accompanied)\b|"
     r"\b(?:it|this) (?:is|can|may|should) also (?:be )?(?!called|termed|named|used)(?:\w+ed|made|met)\b"
@@ -28,12 +29,12 @@ WITHDRAWS = re.compile(
     r"(?:(?:does|do|should|must|can|may|will) (?:not|never)(?! (?:need|require|depend|include|change|\w+ on))|"
     r"(?:is|are|becomes?|would be) (?:then )?(?:not|no longer|wrong|incorrect|mistaken|withdrawn|void|"
     r"(?:in|un)(?:\w+ble|valid|appropriate|safe)))|"
-    r"\b(?:contraindicat\w+|unsuitable|ineligible|disqualif\w+|deferral|deferred|vetoe?s?|trumps?|overrides?)\b|"
+    r"\b(?:contraindicat\w+|incompatible|(?:is|are) a bar|unsuitable|ineligible|disqualif\w+|deferral|deferred|vetoe?s?|trumps?|overrides?)\b|"
     r"\b(?:takes?|puts?|keeps?) (?:it|them|the \w+) out\b|\b(?:is|are) not (?:included|covered|counted)\b|"
     r"\b(?:ha(?:s|ve)|is|are|suggests?|indicates?|means) (?!used|given)(?:\S+ ){1,4}instead$"
 )
 _OTHER_LIMIT = any_of(
-    r"for (?:them|these|such|this group)|in (?:them|these|such)|there the|figure|line|bar|threshold|cut-?off|"
+    r"for (?:them|these|such|this group)|in (?:them|these|such)|there the|(?:fe)?males?|(?:wo)?m[ae]n|boys?|girls?|figure|line|bar|threshold|cut-?off|"
     r"limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|report)|(?:years|weeks) it is"
 )
 _SOME_PATIENTS = re.compile(
@@ -51,6 +52,10 @@ ONE_IS_ENOUGH = re.compile(
 )
 _ALL_ARE_NEEDED = re.compile(
     r"^(?:both|all)\b.{0,25}\b(?:(?:are|is) (?:needed|required|necessary)|must be (?:met|present))"
+)
+_SOME_ARE_ENOUGH = re.compile(
+    r"\ball but one\b|\b(?:may|can) (?:lack|miss)\b|\bone\b.{0,20} (?:may|can) be (?:missing|absent)|"
+    r"\b(?:half|majority|most) of (?:them|these|the following)\b"
 )
 _BACK_TO_THE_LIMIT = any_of(
     r"not|never|fail\w* to|without|less|lower|short\w*|small\w*|slow\w*|higher|longer|otherwise|else"
@@ -90,6 +95,8 @@ def has_count(rule: Rule) -> bool:
 
 
 def _count_is_lost(rule: Rule, sentence: Sentence) -> bool:
+    if _SOME_ARE_ENOUGH.search(sentence.words) and not has_count(rule) and len(list(criteria(rule))) > 2:
+        return True
     count = count_in([sentence])
     if (
         count is None
@@ -105,7 +112,9 @@ def _needs_all_of(rule: Rule, count: int) -> bool:
 
 
 def _limit_is_lost(note: Note, rule: Rule, sentence: Sentence) -> bool:
-    if not _OTHER_LIMIT.search(sentence.words) or re.search(r"\b(?:was|were|treat\w*|target\w*)\b", sentence.words):
+    if not _OTHER_LIMIT.search(sentence.words) or re.search(
+        r"\b(?:was|were|older \w+ cut-?off|obsolete|formerly|often|usually|treat\w*|target\w*)\b", sentence.words
+    ):
         return False
     limits = [bounds for term in terms_of(rule, Measure) for bounds in (term.bounds, *term.bounds.restated)]
     units, numbers = {own.unit for own in limits} - {None}, {value for own in limits for _, value in own.ends}

@@ -195,6 +195,10 @@ def _with_causes_named(rule: Rule | None) -> Rule | None:
     return map_criteria(rule, lambda term: Assumed(term.name, holds=False) if term in vague else term)
 
 
+def _all_required(rule: Rule) -> list[Rule]:
+    return [part for term in rule.terms for part in _all_required(term)] if isinstance(rule, And) else [rule]
+
+
 def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
     """No note demands two limits on one side of one value, so a rule that does so was misread."""
     if (
@@ -206,7 +210,7 @@ def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
     for term in terms_of(rule, Measure):
         if term.name and not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name):
             raise Refusal(f"“{term.name}” is not understood as the name of a measurement", sentence)
-    terms = [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if type(rule) is And else []
+    terms = dict.fromkeys(_all_required(rule))
     sides = [
         (term.name, term.how, term.bounds.ends[0][0][:1])
         for term in terms

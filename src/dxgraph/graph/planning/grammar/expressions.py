@@ -138,6 +138,11 @@ class Parser:
             if (at := find(tokens, kind)) is not None and not (kind == "enumerator" and trimmed(tokens[:at], OPENING)):
                 return self._listed(split(tokens, kind))
         if at := find(tokens, "unless", "provided"):
+            ends = (
+                end for end in range(at, len(tokens)) if words_of(tokens[end : end + 3]) in (", or who", ", or whose")
+            )
+            if end := next(ends, 0):  # "…, provided B, or who has C" opens another route
+                return join("or", [self.parse_clauses(tokens[:end]), self.parse_clauses(tokens[end + 3 :])])
             kept, condition = self.parse_clauses(tokens[:at]), self.parse_clauses(tokens[at + 1 :])
             if isinstance(condition, Reference) and condition.count is None and tokens[at].kind == "unless":
                 condition = replace(condition, count=1)

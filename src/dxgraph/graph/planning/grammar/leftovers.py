@@ -66,10 +66,16 @@ _SOME_OF = re.compile(
 )
 _LINKS = any_of(r"must|required|only if|only when|counted|qualif\w+")
 _REFERS_BACK = any_of(r"do(?:ing)? so|(?:the|this|that) (?:diagnosis|label|term)|elsewhere")
+_ASKS_FOR = any_of(
+    r"must|requir\w+|need\w*|ha(?:s|ve)|should|first|start|begin|entry|only|(?:is|are) (?:at least|over|above|below|under|[<>≥≤]?\d\S*)"
+)
+_TAKES_UP = any_of(
+    r"also|too|then|such|these|those|them|they|both|either|as well|in addition|even|still|otherwise|instead|other|that \w+,"
+)
 _WORK_UP = any_of(r"(?:be|is|are) (?:offered|tested|checked|measured|screened|requested|done|performed|given|started)")
 _DESCRIBES = any_of(
     r"seldom|(?:becomes?|more|less) likely|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|"
-    r"commonly|typically|sometimes|"
+    r"commonly|typical(?:ly)?|classic(?:al)?(?:ly)?|sometimes|"
     r"rarely|many|most|some|may|might|was|were"
 )
 
@@ -188,6 +194,8 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         return ""
     if not any(bounds.ends for bounds in limits) or is_command(statement.said) or note.awards:
         return ""
+    if share == 1 and _stands_alone(claim, used):
+        return ""
     if beside:
         is_before = any(sentence.place >= claim.sentence.place for sentence in beside)
         is_own = (
@@ -196,6 +204,9 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         is_linked = _LINKS.search(words) or not any(terms_of(rule, Measure))
         return _UNCLEAR if is_linked or (has(statement.stated, "limit") and not is_own) else ""
     is_fragment = statement.form == "plain" and not has(claim.sentence.tokens, *VERBS)
+    is_fragment = is_fragment and not re.search(
+        r"\d\S* (?:\S+ )?[a-z]{4,}s (?:to|an?|the|with) ", words
+    )  # an unlisted verb
     is_term = words_of(statement.said[-1:]) == "means" and any(
         statement.said[-2].word in sentence.words for sentence in used
     )
@@ -205,6 +216,14 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         and all(sentence.place > claim.sentence.place for sentence in used)
     )
     return _UNCLEAR if is_fragment or is_term or is_first else ""
+
+
+def _stands_alone(claim: Claim, used: Collection[Sentence]) -> bool:
+    """Whether a definition that names its condition takes nothing up from an earlier claim, which demands nothing."""
+    is_earlier = all(sentence.place > claim.sentence.place for sentence in used)
+    is_neutral = claim.statement.verdict.role == "other" and not _ASKS_FOR.search(claim.sentence.words)
+    is_full = all(has_limit(sentence.tokens) and not _TAKES_UP.search(sentence.words) for sentence in used)
+    return is_earlier and is_neutral and is_full
 
 
 def _finding_left(claim: Claim, used: Collection[Sentence], share: float) -> str:

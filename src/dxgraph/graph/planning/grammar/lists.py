@@ -33,6 +33,7 @@ from dxgraph.graph.planning.grammar.vocabulary import CRITERIA_NOUNS
 from dxgraph.graph.planning.words import any_of, key_words
 
 _LISTS_CRITERIA = any_of(CRITERIA_NOUNS)
+_ALL_REQUIRED = any_of(rf"(?:required|essential|mandatory|obligatory) (?:{CRITERIA_NOUNS})")
 _WHO_HAS = re.compile(r"\b(?:patients?|anyone|those|people|person) (?:with|who ha(?:s|ve))$")
 
 
@@ -67,6 +68,9 @@ def read_lists(reader: ProseReader, lead: str, run: Sequence[layout.Block], head
             tokens += [*joint, Token("rule", "…", rule=Reference(f"#{len(reader.note.listings)}"))]
             reader.note.listings.append(listing)
     quote = "\n\n".join([lead, *(block.text for block in run if isinstance(block, layout.Paragraph))][:1])
+    if not lead and len(reader.excerpt.headings) > 1 and _ALL_REQUIRED.fullmatch(heading):
+        lead_tokens = strip(tokenise("The diagnosis requires all of the following:"))
+        tokens, lead, quote = [*lead_tokens, *tokens], heading, heading
     if len(reader.note.listings) == first:  # its entries speak for themselves
         reader.note.remarks.append(reader.add_sentence(lead_tokens, quote)) if lead else None
     elif lead:
@@ -255,6 +259,12 @@ def _read_entries(reader: ProseReader, entries: list[Entry], lead: str) -> None:
         elif entry.grade:
             joint = _column_joint(reader, lead) if entry.alternatives else ""
             texts = [next(layout.sentences(text), "") for text in (entry.text, *entry.alternatives)]
+            texts = [
+                re.sub(r"(?<=\S); (?!(?:or|and|plus|with|no|unless)\b)[^\d;]+$", "", text)
+                if re.search(r"\d", text)
+                else text
+                for text in texts
+            ]
             is_reading = joint == "; " and entry.grade.lower() in ("normal", "borderline", "abnormal")
             for text in texts if is_reading else [joint.join(texts)]:
                 reader.read_text(text, entry.quote, entry.grade)

@@ -71,6 +71,7 @@ def rank_of(note: Note, claim: Claim) -> float:
         or any(isinstance(term, Compound) for term in terms)
         or (statement.rule is None and statement.form == "if")
     )
+    rank += statement.form == "if" and len(terms) > 2 and not note.compared and bool(ONLY.search(statement.words))
     return rank + 2 * is_counted + 0.5 if is_compound and (is_firm or is_counted or is_detailed or has_exclusion) else 0
 
 

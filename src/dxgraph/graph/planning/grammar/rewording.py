@@ -29,7 +29,10 @@ _POINTS: list[Rewording] = [
 _COUNTS: list[Rewording] = [
     (r"\b(two|three|four|five|\d) or all(?: (?:three|four|five|six|\d))?\b", r"\1 or more"),
     (r"\b(?:the )?(?:whole|full|complete|entire) triad\b", "all three"),
-    (r"\b(?:(more than)|at least) half(?= of (?:the|these) (\w+))", lambda found: _half(*found.groups())),
+    (
+        r"\b(?:(more than)|at least) half(?= of (?:the|these) (?:following )?(\w+))",
+        lambda found: _half(*found.groups()),
+    ),
     (r", that is,? \w+ or more(?=:)", ""),
     (
         r"\b((?:one|two|three|four|five|six|\d)\b(?: [\w-]+){1,6}s), (?:which are|these being|namely) (?=[^;]*,)",
@@ -54,7 +57,7 @@ _COUNTS: list[Rewording] = [
     (r", because (?=(?:any|at least) (?:two|three|four|\d) of)", "; "),
     (r"\ba second one(?= from| of)", "at least two"),
     (r"\b(?:Meeting|Satisfying|Fulfilling) (?:just |any )?one\b", "Any one"),
-    (r"\b(?:a|the) majority(?= of (?:the|these) (\w+))", lambda found: _half("more", found[1])),
+    (r"\b(?:[Aa]|[Tt]he) majority(?= of (?:the|these) (?:following )?(\w+))", lambda found: _half("more", found[1])),
     (r"\b(two|three|four|five|\d) out of\b(?! \d\d)", r"\1 of"),
     (r", of which (?=(?:at least |a minimum of |any )?(?:two|three|four|five|\d)\b)", "; "),
 ]
@@ -81,7 +84,7 @@ _LIMITS: list[Rewording] = [
     (r"\bthe 99th (?:per)?centile(?: upper reference limit| of [\w ]{1,30}population)", "the limit"),
     (r"\b((?:more|less|greater|longer|higher|lower) than|above|below|exceeds|at least):$", r"\1 the limit:"),
     (
-        r"(?i)(?:^|(?<=[,;] )|(?<= so )|(?<= but ))(up to(?: and including)?|before|beyond|from|after|below|above|"
+        r"(?i)(?:^|(?<=[,;] )|(?<= so )|(?<= but )|(?<=, and ))(up to(?: and including)?|before|beyond|from|after|below|above|"
         r"under|over) "
         r"(?:an? |the )([a-z]+(?: [a-z]+)?) of (?=\d)",
         lambda found: f"at a {found[2]} of {_AS_A_LIMIT.get(found[1].lower(), found[1].lower())} ",
@@ -185,6 +188,23 @@ _LOGIC: list[Rewording] = [
     (r"^((?:In|For|Among|At|After|During) [^,]+), (?:however|therefore|by contrast|though),", r"\1,"),
     (r",? and (?:equally|likewise|also|again) (?:if|when)\b", ", or if"),
     (r"\bbut then only\b", "but only"),
+    (r" without (?:further )?(?:delay|waiting|hesitation|exception)\b(?! for \w+ results)", ""),
+    (
+        r"(\d.{0,25}?),? (?:but only )?(?:when|if|provided) (?:this|it|that) is (?:accompanied|joined|backed|combined|coupled) (?:by|with)\b",
+        r"\1 together with",
+    ),
+    (
+        r"^(?:Patients|People|Those|Anyone|Such) (?:(?:who |that )?(?:meet|fulfil|satisf)\w* (?:these|this|both|the|all) [a-z ]{1,20}?|\w+) (?:is|are) (?:eligible|suitable|positive|diagnosed|accepted),? unless\b",
+        "The diagnosis is not made if",
+    ),
+    (r", (?:against|versus|compared with|as opposed to) (?=\d[^,;]* (?:for|in) )", ", and "),
+    (r",? except (?:in|for) ([^,;]+), (?:(?:in|for) whom|where) (?=[^;]*\d)", r"; in \1, "),
+    (r", (?:while|whereas|but|and) (\d[^,;]{0,20}?) (?:suffices|is enough|will do) (?=in |for )", r" and \1 "),
+    (
+        r",? but (?:not|never) (?:for|in|to) (?:an? |any )?(?:patients?|people|those|anyone|someone) (who|with)\b",
+        lambda found: f", unless the patient{' has' * (found[1] == 'with')}",
+    ),
+    (r"^(Fewer|Less|More) (?=is |are )", lambda found: f"Anything {found[1].lower()} "),
     (r"^What (?:defines|establishes|confirms|makes) ([\w -]{2,40}?) is ", r"\1 is defined by "),
     (r"^(?:If|When) (?:the [\w-]+(?: [\w-]+)?|it) is not (?:that|so|as) \w+,", "Failing that,"),
     (r"\bwho ([^,;]+), who(?:se)? ([^,;]+), or who(?:se)? ", r"if \1; if \2; or if "),
@@ -210,7 +230,7 @@ _LOGIC: list[Rewording] = [
     (r"^Only (when|if) (.+) (is|can|should|may) (the \w+) (.+?)\.$", r"\4 \3 \5 only \1 \2."),
     (r"\b(?:is|are) \w+(?:ic|ive), with (?=an? [^,;]*\d)", "has "),
     (r"(?<=with )an? [^,;\d]{3,60}, namely (?=[^\d;]+ or )", "one of "),
-    (r", (?:however|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
+    (r", (?:however|though|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
     (r"(?i)\bnot only ", ""),
 ]
 _REWORDINGS = [(re.compile(pattern), new) for pattern, new in (*_POINTS, *_COUNTS, *_PARTS, *_LIMITS, *_LOGIC)]

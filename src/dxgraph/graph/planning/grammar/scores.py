@@ -28,7 +28,7 @@ from dxgraph.graph.planning.words import any_of
 
 _AWARDS = (
     r"add(?:s|ed)?|scor(?:es?|ed|ing)|giv(?:es?|en)|award(?:s|ed)?|assign(?:s|ed)?|allo(?:t|cate|w)\w*|count(?:s|ed)?|"
-    r"weighted|earn(?:s|ed)?|worth|carr(?:y|ies)|contributes?|attracts?|gets?|receives?|subtract\w*|deduct\w*|takes?|"
+    r"weighted|earn(?:s|ed)?|worth|carr(?:y|ies)|contributes?|attracts?|gets?|receives?|subtract\w*|deduct\w*|take[sn]?|"
     r"loses?"
 )
 _AROUND_POINTS = any_of(
@@ -129,7 +129,10 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
         return read_scored(tokens[colon + 1 :], parser)  # "The score has five items: …"
     preceding = trimmed(tokens[: places[0]], _AROUND_POINTS, _AROUND_POINTS)
     following = trimmed(tokens[places[-1] + 1 :], _AROUND_POINTS)
-    leads = bool(following) and (not preceding or has(tokens[places[0] + 1 :][:3], "prep", "if", "colon", "rule"))
+    is_by_band = has(tokens[places[0] + 1 :][:1], "limit")  # "Age adds 1 point from 65 to 74 years"
+    leads = bool(following) and (
+        not preceding or has(tokens[places[0] + 1 :][:3], "prep", "if", "colon", "rule") or is_by_band
+    )
     leads = leads and after(following, ECHO) is None and not (preceding and has_limit(preceding))
     if words_of(tokens[:1]) in ("each", "every") and len(places) == 1 and not has(tokens, "colon", "comma", "limit"):
         preceding, following = [], []  # "Each letter earns 1 point"
@@ -144,7 +147,7 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
         stretch, value = tokens[edges[number] + 1 : edges[number + 1]], _number(tokens[at])
         assert value and value.bounds
         near, points = f"{words_of(tokens[max(0, at - 2) : at + 3])} {tokens[at].word}", value.bounds.ends[0][1]
-        points = -abs(points) if _MINUS.search(near) else points
+        points = -abs(points) if _MINUS.search(f"{near} {words_of(tokens[at : at + 4])}") else points
         opening = words_of(stretch[:6])
         if leads and (colon := find(stretch, "colon")) is not None and not has_limit(stretch[:colon]):
             stretch = stretch[colon + 1 :]

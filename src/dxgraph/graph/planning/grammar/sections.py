@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dxgraph.core.evidence import Citation
 from dxgraph.graph.planning.criteria import Excerpt
 from dxgraph.graph.planning.grammar import layout
+from dxgraph.graph.planning.grammar.groups import is_age, is_duration, is_time
 from dxgraph.graph.planning.grammar.lists import read_lists
-from dxgraph.graph.planning.grammar.note import Note
+from dxgraph.graph.planning.grammar.note import Note, Sentence
 from dxgraph.graph.planning.grammar.prose import ProseReader
 from dxgraph.graph.planning.grammar.regrouping import (
     as_item,
@@ -18,8 +19,10 @@ from dxgraph.graph.planning.grammar.regrouping import (
     with_bands_listed,
     with_parts_listed,
 )
-from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, tokenise
+from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, tokenise
 from dxgraph.graph.planning.grammar.verdicts import GRADE
+
+_SHOULD_TEST = re.compile(r"\bshould (?:(?:be )?(?:check|test|measur|tak|repeat|draw|send|sent|do|perform)|have an? )")
 
 
 def read_note(note: Note, excerpts: Sequence[Excerpt]) -> Note:
@@ -28,11 +31,31 @@ def read_note(note: Note, excerpts: Sequence[Excerpt]) -> Note:
     for excerpt in excerpts:
         reader.excerpt = excerpt
         _read_section(reader)
-    if not any(not claim.sentence.is_aside for claim in note.compared) and not (note.listings or note.awards):
+    timings = [sentence for sentence in note.sentences if _only_says_when(note, sentence)]
+    if any(claim.sentence not in timings for claim in note.compared):
+        for sentence in timings:
+            sentence.is_aside = True
+    if all(claim.sentence.is_aside for claim in note.compared) and not (note.listings or note.awards):
         for claim in note.compared:  # the only definition may stand under a heading such as "Action"
             verdict = claim.statement.verdict
             claim.sentence.is_aside &= verdict.role != "names" or verdict.is_aside
     return note
+
+
+def _only_says_when(note: Note, sentence: Sentence) -> bool:
+    """Whether a sentence's only limits are the times for a test: "Take the sample within 6 hours"."""
+    tokens = sentence.tokens
+    places = [at for at, token in enumerate(tokens) if has_limit([token])]
+    places = places or [at for at, token in enumerate(tokens) if is_time(token) and tokens[at - 1].word == "within"]
+    is_timed = places and all(
+        is_time(tokens[at]) and not is_age(tokens[at]) and not is_duration(tokens, at) for at in places
+    )
+    claims = [claim for claim in note.claims if claim.sentence is sentence]
+    is_step = is_command(tokens) or _SHOULD_TEST.search(sentence.words)
+    is_ruled = has(tokens, "if", "unless", "provided") or any(
+        c.statement.verdict.role in ("names", "acts") for c in claims
+    )
+    return bool(is_timed and is_step and not is_ruled)
 
 
 def _read_section(reader: ProseReader) -> None:

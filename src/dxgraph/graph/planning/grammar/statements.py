@@ -27,6 +27,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     has,
     has_limit,
     is_command,
+    main_verb,
     split,
     strip,
     text_of,
@@ -47,6 +48,8 @@ _STATES_A_FACT = any_of(
     r"must|required|needed|present|absent|excluded|no|not|without|unless|if|provided|or|also|has|have|shows?|there"
 )
 _IN_HEALTH = re.compile(r"(?:normally|in health)\b(?!.*\b(?:diagnos|defin|abnormal))")
+_THE_SAME_PATIENTS = re.compile(r"(?:in|for) (?:them|(?:these|such|those) \w+|this group)")
+_INDICATED_IN = re.compile(r"\b(?:indicated|recommended|licensed|offered|advised) (?:in|for) (?!the |this )([\w -]+)$")
 _THE_METHOD = any_of(r"assay|analyser|laboratory|method|kit|machine|device")
 _STATISTIC = any_of(r"sensitivity|specificity|risk|mortality|accuracy|probability|likelihood|predictive")
 _PARTS = re.compile(r"(?:(?:criteri\w+|parts?|both|either|plus|and|or|with|[A-E1-5]|I{1,3}|IV),? ?){3,}")
@@ -103,8 +106,13 @@ class StatementReader:
         statements: list[Statement] = []
         remarks: list[list[Token]] = []
         openings: list[list[Token]] = []
+        whom: list[list[Token]] = []
         for clause, frame in self._clauses.split(strip(tokens)):
             own, rest = opening_of(clause, self.topic)
+            if own and _THE_SAME_PATIENTS.fullmatch(words_of(own[0])):
+                own = openings or whom or own  # "After surgery it widens, and in these patients…"
+            verb = main_verb(rest)
+            whom = [[Token("prep", "in"), *rest[:verb]]] if verb and not has_limit(rest) else []
             openings = own or openings  # "In women, A is mild and B is severe": it holds until another replaces it
             last = self._last
             is_elliptical = frame is None or (
@@ -139,6 +147,7 @@ class StatementReader:
         try:
             self._take_group(statement)
             _take_bearer(statement)
+            _take_indication(statement)
             self._take_subject(statement)
             statement.rule = _completed(statement, self._criteria(statement))
         except Unexplained as error:
@@ -272,7 +281,8 @@ class StatementReader:
                 break
         statement.said = said
         end = find(said, "comma", "comment", "and", "semicolon") or len(said)
-        if has(said[:end], "if", "unless", "provided") or has(said[-1:], "or"):
+        is_second = has(said[-3:-2], "comma") and has(said[-2:-1], "and", "or") and has(said[-1:], "prep")
+        if is_second or has(said[:end], "if", "unless", "provided") or has(said[-1:], "or"):
             raise Unexplained(f"“{text_of(said)}” is not understood")
         said = [token for token in said if not (token.bounds and token.bounds.points_to)]  # "is above the limit when…"
         if has(said[:end], "limit") or (has(said, "limit") and has(said[end : end + 2], "or")):
@@ -282,13 +292,16 @@ class StatementReader:
 def _with_reasons_apart(statement: Statement) -> list[Token]:
     """ "It is advised for A, and for B" gives two reasons, each of which is enough."""
     tokens = list(statement.stated)
-    for at in range(1, len(tokens) - 2) if words_of(statement.said[-1:]) == "for" else ():
+    is_reason = re.search(
+        r"(?<!look)(?<!check)(?<!ask)(?<!search)(?<!examine)(?<!test)(?<!looks) for$", words_of(statement.said)
+    )
+    for at in range(1, len(tokens) - 2) if is_reason else ():
         if text_of(tokens[at - 1 : at + 2]) == ", and for" and not is_time(tokens[at + 2]):
             tokens[at] = Token("or", "or")
     repeats = [
         at
         for at in range(1, len(tokens) - 1)
-        if tokens[at].word == "for" and tokens[at - 1].kind in ("comma", "or") and tokens[at + 1].kind == "article"
+        if tokens[at].word == "for" and tokens[at - 1].kind in ("comma", "or", "and") and not is_time(tokens[at + 1])
     ]
     is_series = words_of(statement.said[-1:]) == "for" and not has(tokens, "semicolon")
     return [
@@ -346,6 +359,13 @@ def _take_bearer(statement: Statement) -> None:
     is_indication = at and all(token.kind == "word" for token in said[at + 2 :]) and person_at(said[at + 1 :]) is None
     if is_indication and statement.form == "if" and re.match("offer|give|start|consider|prescribe|use", said[0].word):
         statement.group = join("and", [statement.group or EVERYONE, Assumed(text_of(said[at + 2 :]))])
+
+
+def _take_indication(statement: Statement) -> None:
+    """In "The drug is indicated in A, provided that B", A is whom it is for."""
+    found = _INDICATED_IN.search(text_of(statement.said)) if statement.form == "if" else None
+    if found and not PERSON.search(found[1]):
+        statement.group = join("and", [statement.group or EVERYONE, Assumed(found[1])])
 
 
 def _narrower_spans(statement: Statement) -> Iterator[tuple[int, int]]:
@@ -422,7 +442,11 @@ def _subject(statement: Statement) -> str:
     for token in said if statement.form != "concludes" else ():
         is_verdict = (
             reading_of(token.word)
-            or (run and PARTICIPLE.fullmatch(token.word))
+            or (
+                run
+                and PARTICIPLE.fullmatch(token.word)
+                and not (ranged and has(said[said.index(token) + 1 :][:1], "word"))
+            )
             or (not run and GRADE.fullmatch(token.text))
         )
         is_other = _NO_SUBJECT.fullmatch(token.text) or ADVERB.fullmatch(token.text) or PERSON.fullmatch(token.text)

@@ -57,7 +57,7 @@ _KINDS = {
     "and": r"and|&",
     "not": r"not yet|not|no longer|no|lacks?(?! of)|never|cannot|\w+n't",
     "with": r"with|who|whose|in whom|(?<!, )in which|having",
-    "modal": r"must|should|shall|may|might|can|could|will|would|(?:needs?|has|have) to",
+    "modal": r"must|should|shall|may|might|can|could|will|would|(?:needs?|has|have|ought) to",
     "verb": r"is|are|was|were|be|been|has|have|had|does|do|rules? (?:it |this |the \w+ )?out|(?<=[se] )left out",
     "prep": r"according to|in|on|at|for|of|by|from|to|as|during|after|before|despite|within|over|under|per|"
     r"between|across|through(?:out)?|upon|among|using|since|into|until|against|towards?|around|along|near|via",
