@@ -70,6 +70,8 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
     kind = tokens[0].kind
     if kind == "limit" and is_time(tokens[0]) and tokens[1].kind == "comma" and criteria_at(tokens[2:]):
         return 1  # "Under 2 months, the limit is 60"
+    if kind == "limit" and tokens[1].kind == "comma" and has(tokens, "if") and criteria_at(tokens[2:]):
+        return 1  # "Between 10 and 15, it counts only if…"
     is_band = kind == "limit" and is_age(tokens[0]) and tokens[1].word in ("the", "it", "a", "an")
     if is_band and has(tokens[2:], "limit", "number"):
         return 1  # "From 50 to 75 years the figure is 900"
@@ -220,7 +222,7 @@ class Clauses:
             and has_limit(rest)
         ):
             return False  # it goes on with the list that was announced
-        if is_semicolon and rest[0].word == "by" and "by" in words_of(left).split():
+        if is_semicolon and rest[0].word == "by" and "by" in words_of(left).split() and main_verb(right) is None:
             return False  # "by A; by B; or by C"
         is_full_stop = (
             is_semicolon and not has(joint, *CONNECTIVES) and not has(left, "colon", "enumerator", "semicolon")
@@ -318,7 +320,7 @@ class Clauses:
     def _grades_in_turn(self, tokens: list[Token]) -> list[Clause]:
         """Pair grades with limits that alternate, whatever words lie between: "as mild (5–14) or severe (≥15)"."""
         labels, limits = _grade_spans(tokens), [at for at, token in enumerate(tokens) if has_limit([token])]
-        if len(labels) < 2 or len(limits) < len(labels):
+        if len(labels) < 2 or len(limits) < len(labels) or "either" in words_of(tokens[: labels[0][0]]).split()[-1:]:
             return []
         leads = labels[0][0] < limits[0]
         edges = [*(start for start, _ in labels), len(tokens)] if leads else [0, *(end for _, end in labels)]

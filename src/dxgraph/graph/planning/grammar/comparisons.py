@@ -117,7 +117,8 @@ _POINTER = _pattern(
     rf"(?P<within>\bwithin|\bin(?= the range (?:shown|given|listed)))) "
     rf"(?:(?:the|this|that|these|those|either|its|their|his|her) (?:(?!and |or )[\w'-]+ ){{0,6}}?{_LIMIT_NOUN}(?![\w-])"
     r"(?: of (?:the )?(?:normal|reference)(?: range)?)?(?! (?:of )?[-\d])"
-    r"(?: (?:shown|given|listed)(?: below| above| in the table)?(?=[.,:]))?|(?:this|that|it)(?= ?[.,;]| is| are| \w+s\b|"
+    r"(?: (?:shown|given|listed)(?: below| above| in the table)?(?=[.,:]))?|(?:this|that|it)(?= ?[.,;]| is| are|"
+    r" \w+s\b|"
     r"$))"
 )
 # "Anything higher" and "lower values" point to a limit too.

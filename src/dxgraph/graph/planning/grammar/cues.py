@@ -3,22 +3,24 @@
 import re
 from collections.abc import Collection
 
-from dxgraph.core.rules import And, AtLeast, Fact, Or, Points, Rule, criteria, subterms
+from dxgraph.core.rules import And, AtLeast, Choice, Fact, Or, Points, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import count_in
 from dxgraph.graph.planning.grammar.drafts import Case, Measure, terms_of
-from dxgraph.graph.planning.grammar.groups import PERSON
+from dxgraph.graph.planning.grammar.groups import PERSON, SEXES
 from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.ranking import USUALLY
-from dxgraph.graph.planning.grammar.tokens import has_limit, is_command
+from dxgraph.graph.planning.grammar.tokens import has, has_limit, is_command
 from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
 from dxgraph.graph.planning.words import any_of, key_words
 
 _GOES_ON = re.compile(
-    r"\bequally (?:\w+ )?(?:reason|ground|indication|trigger|valid|diagnostic)|\b(?:another|a second) (?:reason|indication)|"
+    r"\bequally (?:\w+ )?(?:reason|ground|indication|trigger|valid|diagnostic)|\b(?:another|a second) (?:reason|"
+    r"indication)|"
     r"^(?:so|as) (?:too )?(?:is|are|does|do)\b|\bthe same (?:goes|applies|holds)\b|^in addition there must\b|"
     r"\bmust (?:also )?be (?:joined|accompanied)\b|"
-    r"\b(?:it|this) (?:is|can|may|should) also (?:be )?(?!called|termed|named|used)(?:\w+ed|made|met)\b"
+    r"\b(?:it|this) (?:is|can|may|should) also (?:be )?(?!called|termed|named|used)(?:\w+ed|made|met)\b|"
+    r"\balso (?:qualif|count|meet)"
 )
 _OVERRIDES = any_of(
     r"whatever|regardless|irrespective|no matter|however (?:\w+ ){1,3}(?:is|are|may be)|"
@@ -29,17 +31,21 @@ WITHDRAWS = re.compile(
     r"(?:(?:does|do|should|must|can|may|will) (?:not|never)(?! (?:need|require|depend|include|change|\w+ on))|"
     r"(?:is|are|becomes?|would be) (?:then )?(?:not|no longer|wrong|incorrect|mistaken|withdrawn|void|"
     r"(?:in|un)(?:\w+ble|valid|appropriate|safe)))|"
-    r"\b(?:contraindicat\w+|incompatible|(?:is|are) a bar|unsuitable|ineligible|disqualif\w+|deferral|deferred|vetoe?s?|trumps?|overrides?)\b|"
+    r"\b(?:contraindicat\w+|incompatible|(?:is|are) a bar|unsuitable|ineligible|disqualif\w+|deferral|deferred|"
+    r"vetoe?s?|trumps?|overrides?)\b|"
     r"\b(?:takes?|puts?|keeps?) (?:it|them|the \w+) out\b|\b(?:is|are) not (?:included|covered|counted)\b|"
+    r"\bmakes? (?:it|the \w+) (?:\w+ ){1,3}(?:rather than|instead)|\b(?:turns?|turned) (?:down|away)\b|"
     r"\b(?:ha(?:s|ve)|is|are|suggests?|indicates?|means) (?!used|given)(?:\S+ ){1,4}instead$"
 )
 _OTHER_LIMIT = any_of(
-    r"for (?:them|these|such|this group)|in (?:them|these|such)|there the|(?:fe)?males?|(?:wo)?m[ae]n|boys?|girls?|figure|line|bar|threshold|cut-?off|"
+    r"for (?:them|these|those|such|this group)|in (?:them|these|such)|there the|(?:fe)?males?|(?:wo)?m[ae]n|boys?|"
+    r"girls?|figure|line|bar|threshold|cut-?off|"
     r"limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|report)|(?:years|weeks) it is"
 )
 _SOME_PATIENTS = re.compile(
-    rf"(?:an? |any )?(?:{PERSON.pattern}) (?:with|who|whose|(?:already |currently )?(?:taking|on|receiving|using)) "
-    r"((?:\S+ ){1,4})"
+    rf"(?:^(?:an? |any )?|^we (?:\w+ ){{1,3}})(?:{PERSON.pattern}) (?:with|who|whose|(?:already |"
+    r"currently )?(?:taking|on|receiving|using)) "
+    r"((?:\S+ ?){1,4})"
 )
 _THE_CASES = any_of(
     r"th(?:is|ese|em|e)|it|such|none|one|two|all|both|only|not|meets?|qualif\w+|positive|negative|scor\w+"
@@ -56,6 +62,14 @@ _ALL_ARE_NEEDED = re.compile(
 _SOME_ARE_ENOUGH = re.compile(
     r"\ball but one\b|\b(?:may|can) (?:lack|miss)\b|\bone\b.{0,20} (?:may|can) be (?:missing|absent)|"
     r"\b(?:half|majority|most) of (?:them|these|the following)\b"
+)
+_IS_NEEDED = re.compile(
+    r" (?:is|are) (?:always |each |also |still )?(?:needed|required|mandatory|obligatory|sufficient|enough)"
+    r"(?=$|[,;:]| (?:on (?:its|their) own|by itself|alone|too|as well|for the diagnosis|in every))"
+)
+_NO_FINDING = any_of(
+    r"no|not|none|neither|nothing|both|all|any|each|either|one|two|three|four|single|this|that|these|it|"
+    r"samples?|specimens?|tests?|testing|referral|review|advice|consent|care|caution|imaging|scan|assessment|\w+ing"
 )
 _BACK_TO_THE_LIMIT = any_of(
     r"not|never|fail\w* to|without|less|lower|short\w*|small\w*|slow\w*|higher|longer|otherwise|else"
@@ -85,6 +99,10 @@ def check_cues(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
             raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
         if sentence.place not in places and _defines_instead(note, rule, sentence, used):
             raise Refusal("it seems to state the criteria, and is not understood", sentence)
+        if _other_sex_is_lost(rule, sentence):
+            raise Refusal("it seems to give another limit for some patients, and is not understood", sentence)
+        if sentence.place not in places and _demands(note, rule, sentence):
+            raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
         if sentence.place not in places and _joins_otherwise(rule, sentence):
             raise Refusal("it is not clear whether all of the criteria are needed, or any one", sentence)
     _check_side(note, used)
@@ -113,7 +131,7 @@ def _needs_all_of(rule: Rule, count: int) -> bool:
 
 def _limit_is_lost(note: Note, rule: Rule, sentence: Sentence) -> bool:
     if not _OTHER_LIMIT.search(sentence.words) or re.search(
-        r"\b(?:was|were|older \w+ cut-?off|obsolete|formerly|often|usually|treat\w*|target\w*)\b", sentence.words
+        r"\b(?:was|were|older \w+ cut-?off|obsolete|formerly|often|usually|target\w*)\b", sentence.words
     ):
         return False
     limits = [bounds for term in terms_of(rule, Measure) for bounds in (term.bounds, *term.bounds.restated)]
@@ -136,6 +154,27 @@ def _defines_instead(note: Note, rule: Rule, sentence: Sentence, used: Collectio
     return (is_same_action and "urgent" not in sentence.words) or (is_closer and bool(_DEFINES.search(sentence.words)))
 
 
+def _other_sex_is_lost(rule: Rule, sentence: Sentence) -> bool:
+    sexes = {term.value for term in terms_of(rule, Choice) if term.name == "sex"}
+    limits = {(term.name, term.bounds) for term in terms_of(rule, Measure) if term.name != "age"}
+    others = (words for sex, words in SEXES.items() if (sexes and sex not in sexes) or len(sexes) == 2)
+    is_named = any(words.search(sentence.words) for words in others if not USUALLY.search(sentence.words))
+    has_number = has(sentence.tokens, "limit", "number") and not re.search(
+        r"\b(?:both|alike|either|same)\b", sentence.words
+    )
+    return len(limits) == 1 and bool(sexes) and is_named and has_number
+
+
+def _demands(note: Note, rule: Rule, sentence: Sentence) -> bool:
+    """Whether an unused sentence calls something necessary or sufficient that the rule does not hold."""
+    found = _IS_NEEDED.search(sentence.words)
+    if not found or says_not_enough(sentence.words) or note.topic.is_aside(sentence.words):
+        return False
+    subject = re.split(r"[;:] |, (?:and|but|so) (?=[^,]*$)", sentence.words[: found.start()])[-1]
+    known = {word for term in criteria(rule) for word in key_words(term.name)}
+    return not _NO_FINDING.search(subject) and known.isdisjoint(key_words(subject))
+
+
 def _joins_otherwise(rule: Rule, sentence: Sentence) -> bool:
     """Whether a sentence says that one criterion is enough where the rule needs all, or the other way round."""
     body = rule.terms[1] if isinstance(rule, Case) else rule
@@ -150,7 +189,8 @@ def _changes(note: Note, rule: Rule, sentence: Sentence, places: set[int]) -> bo
     words = sentence.words
     if says_not_enough(words) or falls_short(words) or USUALLY.search(words) or words.endswith("…"):
         return False
-    if _GOES_ON.search(words) and sentence.place - 1 in places:
+    is_other_side = re.search(r"\bthan th(?:is|at)\b", words) and note.topic.share(words)
+    if (_GOES_ON.search(words) or is_other_side) and sentence.place - 1 in places:
         return True
     known = {word for term in criteria(rule) for word in key_words(term.name)}
     if override := _OVERRIDES.search(words):
@@ -161,7 +201,7 @@ def _changes(note: Note, rule: Rule, sentence: Sentence, places: set[int]) -> bo
         is_advice = note.topic.is_aside(words) or (is_command(sentence.tokens) and not re.search(r" if | with ", words))
         if speaks_of_limits and not is_advice:
             return True
-    whom = _SOME_PATIENTS.match(words)
+    whom = _SOME_PATIENTS.search(words)
     if whom and not (has_limit(sentence.tokens) or _IS_ADVICE.search(words) or note.topic.is_aside(words)):
         own = set(key_words(whom[1]))
         if known.isdisjoint(own) and not (note.topic.share(whom[1]) or _THE_CASES.search(whom[1])):

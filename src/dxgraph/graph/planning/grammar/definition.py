@@ -79,6 +79,11 @@ def read_definition(note: Note) -> Definition:
         except Refusal:
             if not defining:
                 raise
+    if found.grades and not assembly.topic.is_graded and assembly.topic.is_name(found.grades[-1].name) and not defining:
+        # "Too low under 4, too high over 10, and anything in between is X"
+        return Definition(
+            found.grades[-1].rule, [cited for grade in found.grades for cited in grade.citations], claims=graded
+        )
     assembly.resolver.used = []
     if defining or not graded:
         found.rule = _with_causes_named(defining_rule(assembly, defining))
@@ -210,6 +215,13 @@ def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
     for term in terms_of(rule, Measure):
         if term.name and not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name):
             raise Refusal(f"“{term.name}” is not understood as the name of a measurement", sentence)
+    bodies = (
+        [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if isinstance(rule, Cases) else []
+    )
+    limits = [body for body in bodies if isinstance(body, Measure) and len(body.bounds.ends) == 1]
+    ways = {body.bounds.ends[0][0][:1] for body in limits} - {""}
+    if len(ways) > 1 and len({body.name for body in limits}) > 1 == len({body.bounds.unit for body in limits}):
+        raise Refusal("it is not clear which of its limits holds for whom", sentence)
     terms = dict.fromkeys(_all_required(rule))
     sides = [
         (term.name, term.how, term.bounds.ends[0][0][:1])

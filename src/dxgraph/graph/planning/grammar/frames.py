@@ -436,6 +436,8 @@ class Framer:
         return None
 
     def _is_label(self, tokens: Tokens) -> bool:
+        if re.fullmatch(r"[CT][34]", text_of(tokens)) and not self.topic.is_graded:
+            return False  # a protein or a hormone
         text = GRADE.sub("", text_of(tokens)).lower()
         rest = {word for word in text.split() if not (self.topic.has_word(word) or reading_of(word))}
         is_verdict = GRADE.search(text_of(tokens)) or reading_of(text) or self.topic.opens_with(text)

@@ -24,7 +24,7 @@ from dxgraph.graph.planning.grammar.tokens import (
 from dxgraph.graph.planning.words import any_of, key_words
 from dxgraph.tools.declarations import Input
 
-_SEXES = {"male": any_of("males?|m[ae]n|boys?|m"), "female": any_of("females?|wom[ae]n|girls?|mothers?|f|w")}
+SEXES = {"male": any_of("males?|m[ae]n|boys?|m"), "female": any_of("females?|wom[ae]n|girls?|mothers?|f|w")}
 _ANYONE = (
     r"patients?|people|persons?|individuals?|those|any(?:one|body)|every(?:one|body)|some(?:one|body)|subjects?|"
     r"cases?|others?|all|candidates?"
@@ -87,11 +87,11 @@ class Groups:
         choices = [choice for choice in found if choice]
         if len(choices) < len(pieces):
             return None
-        return EVERYONE if {Choice("sex", sex) for sex in _SEXES} == set(choices) else join("or", choices)
+        return EVERYONE if {Choice("sex", sex) for sex in SEXES} == set(choices) else join("or", choices)
 
     def _choice(self, text: str) -> Choice | None:
         text = re.sub(r"(?i) (?:sex|gender)$|^(?:sex|gender):? (?:is )?", "", text)
-        sex = next((Choice("sex", sex) for sex, words in _SEXES.items() if words.fullmatch(text)), None)
+        sex = next((Choice("sex", sex) for sex, words in SEXES.items() if words.fullmatch(text)), None)
         return sex or self._choices.get(key_words(text))
 
     def _person(self, tokens: Tokens, at: int) -> Rule | None:

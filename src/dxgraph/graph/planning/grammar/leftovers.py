@@ -67,10 +67,12 @@ _SOME_OF = re.compile(
 _LINKS = any_of(r"must|required|only if|only when|counted|qualif\w+")
 _REFERS_BACK = any_of(r"do(?:ing)? so|(?:the|this|that) (?:diagnosis|label|term)|elsewhere")
 _ASKS_FOR = any_of(
-    r"must|requir\w+|need\w*|ha(?:s|ve)|should|first|start|begin|entry|only|(?:is|are) (?:at least|over|above|below|under|[<>≥≤]?\d\S*)"
+    r"must|requir\w+|need\w*|ha(?:s|ve)|should|first|start|begin|entry|only|(?:is|are) (?:at least|over|above|below|"
+    r"under|[<>≥≤]?\d\S*)"
 )
 _TAKES_UP = any_of(
-    r"also|too|then|such|these|those|them|they|both|either|as well|in addition|even|still|otherwise|instead|other|that \w+,"
+    r"also|too|then|such|these|those|them|they|both|either|as well|in addition|even|still|otherwise|instead|other|"
+    r"that \w+,"
 )
 _WORK_UP = any_of(r"(?:be|is|are) (?:offered|tested|checked|measured|screened|requested|done|performed|given|started)")
 _DESCRIBES = any_of(

@@ -189,7 +189,7 @@ def _fact(tokens: Tokens, groups: Groups) -> Rule:
     if verb is not None and (not verb or groups.read(tokens[:verb]) == EVERYONE):  # "the patient describes pain"
         is_kept = TURNS_ROUND.search(words_of(tokens[: verb + 2])) or PARTICIPLE.fullmatch(tokens[verb].word)
         tokens = tokens if is_kept else trimmed(tokens[verb + 1 :], OPENING) or tokens
-    if rest := before(tokens, _DENIED):
+    if rest := before(trimmed(tokens, None, any_of("first|beforehand")), _DENIED):
         return negate(_fact(rest, groups))
     if len(tokens) > 2 and words_of(tokens[-2:]) in ("was required", "was needed"):  # it happened; it is no demand
         return Fact(text_of([*tokens[:-2], tokens[-1]]))

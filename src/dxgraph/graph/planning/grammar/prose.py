@@ -92,9 +92,13 @@ class ProseReader:
         own = [claim for claim in self.note.claims if claim.sentence in sentences and has_limit(claim.statement.stated)]
         grades = {claim.statement.verdict.grade for claim in own if isinstance(claim.statement.rule, Measure)} - {None}
         if (
-            not bands
+            len(bands) < 3
             or len(grades) == len(bands)
-            or not (self.note.topic.is_graded or len(grades) > 1 or any(band.name == "moderate" for band in bands))
+            or not (
+                self.note.topic.is_graded
+                or len(grades) > 1
+                or any(band.name in ("moderate", "medium", "intermediate") for band in bands)
+            )
         ):
             return
         rules = [claim.statement.rule for claim in own]
@@ -103,6 +107,7 @@ class ProseReader:
         is_named = names and (
             len(names[0].split()) > 1 or self.note.glossary.is_explicit(names[0]) or not sentences[0].subject
         )
+        is_named = is_named or (names and self.note.topic.has_word(sentences[bands[0].sentence].subject))
         self.subject = names[0] if is_named else sentences[bands[0].sentence].subject or "".join(names)
         self.note.claims = [claim for claim in self.note.claims if claim.sentence not in sentences[bands[0].sentence :]]
         for band in bands:

@@ -18,6 +18,10 @@ _POINTS: list[Rewording] = [
         r"\b[Aa] (?:single |further )?point\b(?! (?:of|at|in|where)\b)|(?<=\b[Aa]dd )another(?= (?:for|if)\b)",
         "1 point",
     ),
+    (
+        r"(?<=: )(?:[^;]+, [-+]?\d; ){2,}[^;]+, [-+]?\d(?=\.?$)",
+        lambda found: re.sub(r", (?=[-+]?\d(?:;|$))", " scores ", found[0]),
+    ),
     (r"\bnone or one(?= =)", "0 or 1"),
     (r"\ban (?:extra|additional) point\b", "1 point"),
     (r"\bone-point (\w+)", r"\1, 1 point each"),
@@ -84,13 +88,15 @@ _LIMITS: list[Rewording] = [
     (r"\bthe 99th (?:per)?centile(?: upper reference limit| of [\w ]{1,30}population)", "the limit"),
     (r"\b((?:more|less|greater|longer|higher|lower) than|above|below|exceeds|at least):$", r"\1 the limit:"),
     (
-        r"(?i)(?:^|(?<=[,;] )|(?<= so )|(?<= but )|(?<=, and ))(up to(?: and including)?|before|beyond|from|after|below|above|"
+        r"(?i)(?:^|(?<=[,;] )|(?<= so )|(?<= but )|(?<=, and ))(up to(?: and including)?|before|beyond|from|after|"
+        r"below|above|"
         r"under|over) "
         r"(?:an? |the )([a-z]+(?: [a-z]+)?) of (?=\d)",
         lambda found: f"at a {found[2]} of {_AS_A_LIMIT.get(found[1].lower(), found[1].lower())} ",
     ),
     (
-        r"(?i)(?:^|(?<=[,;] )|(?<=, and ))(before|from|after) (?=\d+ (?:weeks|months|years)\b(?! (?:to|of (?!age|gestation))))"
+        r"(?i)(?:^|(?<=[,;] )|(?<=, and ))(before|from|after) (?=\d+ (?:weeks|months|years)\b(?! (?:to|of (?!age|"
+        r"gestation))))"
         r"(\d+ [a-z]+)(?: of age| of gestation)?(?: onwards?| on\b| until [a-z]+)?,?(?= .*\d)",
         lambda found: f"{_AS_A_LIMIT[found[1].lower()]} {found[2]},",
     ),
@@ -119,7 +125,8 @@ _LIMITS: list[Rewording] = [
     ),
     (r"\bweigh(s|ing)? (?=(?:\w+ ){0,2}[<>≥≤]? ?\d)", lambda found: f"{_HAVING[found[1]]} a weight of "),
     (
-        r"\b((?:in|for) (?:an? )?\w+),? (?:but|and) (?:only (?:when|if|once)|as soon as) it (?:is )?(?=[^,;]*\d[^,;]* (?:in|for) )",
+        r"\b((?:in|for) (?:an? )?\w+),? (?:but|and) (?:only (?:when|if|once)|"
+        r"as soon as) it (?:is )?(?=[^,;]*\d[^,;]* (?:in|for) )",
         r"\1 and ",
     ),
     (r"(?<=%) or better\b", " or more"),
@@ -188,13 +195,21 @@ _LOGIC: list[Rewording] = [
     (r"^((?:In|For|Among|At|After|During) [^,]+), (?:however|therefore|by contrast|though),", r"\1,"),
     (r",? and (?:equally|likewise|also|again) (?:if|when)\b", ", or if"),
     (r"\bbut then only\b", "but only"),
+    (
+        r"\bis (?:either )?(?:\w+ )?(?:low|high) \(([^()]*\d[^()]*)\),? or (?:\w+ )?(?:low|high) \(([^()]*\d[^()]*)\)",
+        r"is \1 or \2",
+    ),
+    (r"\b([Tt]he) trigger (?:is|\w+s to)(?= \d)", r"\1 threshold is"),
+    (r"\b(fewer|more|less) (\w+) than (this|that) (?:is|are) \w+", r"the \2 are \1 than \3"),
     (r" without (?:further )?(?:delay|waiting|hesitation|exception)\b(?! for \w+ results)", ""),
     (
-        r"(\d.{0,25}?),? (?:but only )?(?:when|if|provided) (?:this|it|that) is (?:accompanied|joined|backed|combined|coupled) (?:by|with)\b",
+        r"(\d.{0,25}?),? (?:but only )?(?:when|if|provided) (?:this|it|that) is (?:accompanied|joined|backed|"
+        r"combined|coupled) (?:by|with)\b",
         r"\1 together with",
     ),
     (
-        r"^(?:Patients|People|Those|Anyone|Such) (?:(?:who |that )?(?:meet|fulfil|satisf)\w* (?:these|this|both|the|all) [a-z ]{1,20}?|\w+) (?:is|are) (?:eligible|suitable|positive|diagnosed|accepted),? unless\b",
+        r"^(?:Patients|People|Those|Anyone|Such) (?:(?:who |that )?(?:meet|fulfil|satisf)\w* (?:these|this|both|the|"
+        r"all) [a-z ]{1,20}?|\w+) (?:is|are) (?:eligible|suitable|positive|diagnosed|accepted),? unless\b",
         "The diagnosis is not made if",
     ),
     (r", (?:against|versus|compared with|as opposed to) (?=\d[^,;]* (?:for|in) )", ", and "),
@@ -209,12 +224,14 @@ _LOGIC: list[Rewording] = [
     (r"^(?:If|When) (?:the [\w-]+(?: [\w-]+)?|it) is not (?:that|so|as) \w+,", "Failing that,"),
     (r"\bwho ([^,;]+), who(?:se)? ([^,;]+), or who(?:se)? ", r"if \1; if \2; or if "),
     (
-        r"^Neither ([^;]+) nor ([^;]+) is (?:sufficient|enough|diagnostic)[\w ]{0,15}[;:,] [^\d]*\b(?:both|together)\b[^\d]*$",
+        r"^Neither ([^;]+) nor ([^;]+) is (?:sufficient|enough|diagnostic)[\w ]{0,15}[;:,] [^\d]*\b(?:both|"
+        r"together)\b[^\d]*$",
         r"The diagnosis requires both \1 and \2.",
     ),
     (r", ([^,;]+),? or both(?=[.,;]|$)", r" or \1"),
     (
-        r"(?<=[a-z]) (\d[^ ]*(?: [^ a-z]\S*| \S+/\S+| [a-zA-Z]{1,4}){0,2}) is the (cut-?off|threshold|limit|figure)(?=[.;]|$)",
+        r"(?<=[a-z]) (\d[^ ]*(?: [^ a-z]\S*| \S+/\S+| [a-zA-Z]{1,4}){0,2}) is the (cut-?off|threshold|limit|"
+        r"figure)(?=[.;]|$)",
         r", the \2 is \1",
     ),
     (r"^From (\d[^,]{0,20}?) upwards?,? it is\b", r"A value of \1 or more is"),

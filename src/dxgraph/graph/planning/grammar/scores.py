@@ -28,7 +28,8 @@ from dxgraph.graph.planning.words import any_of
 
 _AWARDS = (
     r"add(?:s|ed)?|scor(?:es?|ed|ing)|giv(?:es?|en)|award(?:s|ed)?|assign(?:s|ed)?|allo(?:t|cate|w)\w*|count(?:s|ed)?|"
-    r"weighted|earn(?:s|ed)?|worth|carr(?:y|ies)|contributes?|attracts?|gets?|receives?|subtract\w*|deduct\w*|take[sn]?|"
+    r"weighted|earn(?:s|ed)?|worth|carr(?:y|ies)|contributes?|attracts?|gets?|receives?|subtract\w*|deduct\w*|"
+    r"take[sn]?|"
     r"loses?"
 )
 _AROUND_POINTS = any_of(
@@ -79,7 +80,7 @@ def _points_at(tokens: Tokens, *, in_entry: bool) -> list[int]:
                 words_of(tokens[at + 1 : at + 2]) in ("for", "if", "each", "apiece")
                 or at + 1 == len(tokens)
                 or token.inner
-                or has(tokens[at + 1 : at + 2], "comma", "semicolon")
+                or has(tokens[at + 1 : at + 2], "comma", "semicolon", "and")
             )
             and tokens[at - 1].word not in ("of", "type", "grade", "stage", "class")
         )

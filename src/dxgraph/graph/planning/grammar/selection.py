@@ -31,7 +31,7 @@ SURELY_ALTERNATIVE = re.compile(
     r"\balternativ(?:ely|e\b(?! (?:diagnos|cause|explanation)))|"
     r"\b(?:failing that|(?:if|when) (?:that|this|it) (?:is not|fails)|^in the (?:remainder|rest)|without that|"
     r"in its absence|equivalent|just as|in (?:its )?place|"
-    r"(?:is|are) (?:also |equally )?(?:enough|sufficient)|suffices|(?:settles|clinches) (?:it|the (?:matter|"
+    r"(?:is|are) (?:also |equally |each )?(?:enough|sufficient)|suffices|(?:settles|clinches) (?:it|the (?:matter|"
     r"diagnosis))|"
     r"^separately, any|will (?:also )?do|also (?:counts?|qualif\w+|meets?)|"
     r"(?:second|third|other|another) (?:route|way)|same (?:applies|goes)|(?:has|have|carries|do|does) the same)\b|"
@@ -55,6 +55,7 @@ ADDS = any_of(
     r"also (?:be )?(?:requir|need)\w+|as well(?! as)|^finally|^plus|^together with|^on top of th(?:is|at)"
 )
 _SUFFICES = any_of(r"(?:also )?(?:confirms|establishes|mandates|warrants|proves|clinches|is (?:\w+ )?diagnostic)")
+_IS_ENOUGH = re.compile(r"^(?:is|are) (?:each )?(?:enough|sufficient)(?: on (?:its|their) own| by itself)?$")
 _MANDATORY = any_of(r"mandatory|essential|obligatory|required|entry|prerequisite|must")
 _POINTS_TO_A_LIST = re.compile(r"\b(?:of (?:these|them|those|the)|following|below|above|table|listed)\b|…")
 _RANGE_OF_A_SCORE = re.compile(r"\b(?:maximum|highest possible|(?:runs?|rang\w+|goes|scale|scored) (?:of |from )?0\b)")
@@ -71,7 +72,7 @@ def _is_case(claim: Claim) -> bool:
 
 
 def _shares_verdict(claim: Claim, other: Claim) -> bool:
-    """Whether two claims have one verdict between them: "A is X. So is B", "X is advised if A. It is also advised for B"."""
+    """Whether two claims share one verdict: "A is X. So is B", "X is advised if A. It is also advised for B"."""
     first, second = sorted((claim, other), key=lambda own: own.sentence.place)
     if second.sentence.place - first.sentence.place > 1 or not (first.statement.said and second.statement.said):
         return False
@@ -261,14 +262,18 @@ class Selection:
             SURELY_ALTERNATIVE.search(words) or ADDS.search(words) or is_narrowed or is_further or is_one_more
         ):  # so something before it is meant
             is_added = ADDS.search(words) or is_one_more
-            earlier = [] if is_count(first) and not re.match("plus|together", words) else earlier
+            earlier = [] if is_count(first) and not is_further and not re.match("plus|together", words) else earlier
             likely = [
                 claim
                 for claim in earlier
                 if has_substance(self.note, claim)
                 or (claim.statement.rule and _MANDATORY.search(claim.statement.words))
                 or (claim.statement.rule and claim.statement.verdict.role == "diagnoses" and not is_added)
-                or (claim.statement.rule and claim.statement.verdict.role == "names" and is_further)
+                or (
+                    claim.statement.rule
+                    and is_further
+                    and (claim.statement.verdict.role == "names" or claim.statement.form == "if")
+                )
             ]
             beside = [
                 claim for claim in earlier if claim.sentence.place == first.sentence.place - 1 and claim.statement.rule
@@ -360,7 +365,11 @@ class Selection:
         if (
             not is_later
             and not goes_on
-            and (main.is_implied or not is_same or not (NECESSARY.search(words) or statement.form == "if"))
+            and (
+                main.is_implied
+                or not is_same
+                or not (NECESSARY.search(words) or _IS_ENOUGH.search(said) or statement.form == "if")
+            )
         ):
             return False  # it only leads up to the criteria
         is_firm = FIRM.search(said) and not HEDGED.search(said)
@@ -368,6 +377,10 @@ class Selection:
             return bool(is_later or statement.rule)
         is_told = (is_firm and is_later) or statement.form != "defines" or ONLY.search(words)
         is_read = statement.rule or (is_later and ONLY.search(words))
-        is_alternative = is_later and SURELY_ALTERNATIVE.search(words) and not is_command(statement.said)
+        is_alternative = (
+            (is_later or _IS_ENOUGH.search(said))
+            and SURELY_ALTERNATIVE.search(words)
+            and not is_command(statement.said)
+        )
         is_alternative = is_alternative and not (claim.sentence is main.sentence and words.startswith("any "))
         return bool(is_read and (goes_on or is_alternative or (is_same and is_linked and is_told)))

@@ -60,7 +60,8 @@ _CONCLUDES = re.compile(
 _BEGINS_AT = re.compile(r"\b(?:(?:begins|starts) at|from)$")
 _FOR_THE_DIAGNOSIS = re.compile(r"to \w|for (?:an?|the) (?:\w+ )?(?:diagnosis|label|definition)")
 _NO_SUBJECT = any_of(
-    r"pass|very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|our|values?|readings?|results?|range|"
+    r"pass|very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|our|values?|readings?|"
+    r"results?|range|"
     r"upper|lower|reference|corresponding|"
     r"severity|"
     r"disease|graded?|cut-? ?offs?|thresholds?|limits?|figure|diagnosis|definition|criteri\w+|test|screen"
@@ -113,6 +114,13 @@ class StatementReader:
                 own = openings or whom or own  # "After surgery it widens, and in these patients…"
             verb = main_verb(rest)
             whom = [[Token("prep", "in"), *rest[:verb]]] if verb and not has_limit(rest) else []
+            if (
+                person_at(rest) is not None
+                and any(map(self.parser.groups.read, openings))
+                and statements
+                and has_limit(statements[-1].stated)
+            ):
+                openings = []  # "In men it is 5; women are allowed 7"
             openings = own or openings  # "In women, A is mild and B is severe": it holds until another replaces it
             last = self._last
             is_elliptical = frame is None or (
@@ -229,7 +237,11 @@ class StatementReader:
         ):
             statement.said, statement.stated = [*statement.said, *statement.stated], opening[1:]  # "At 2 or more, call"
         elif has_limit(opening) or opening[0].kind == "provided":
-            statement.stated = [*opening[1:], Token("provided", "provided"), *statement.stated]
+            statement.stated = [
+                *opening[opening[0].kind != "limit" :],
+                Token("provided", "provided"),
+                *statement.stated,
+            ]
         elif is_purpose or _FOR_THE_DIAGNOSIS.match(words_of(opening)):
             statement.said = [*opening, *statement.said]
             statement.form = "defines" if statement.form == "plain" else statement.form
@@ -392,6 +404,8 @@ def _narrower_spans(statement: Statement) -> Iterator[tuple[int, int]]:
 def _adds_criteria(said: Tokens, at: int) -> bool:
     """Whether a verdict goes on to further criteria: "A confirms X, together with B", "…, in the absence of C"."""
     token, rest = said[at], said[at + 1 :]
+    if token.word in ("in", "for") and said[at - 1].kind == "comma":
+        return person_at(rest) is not None and has_limit(rest)
     if token.word == "with":
         return said[at - 1].kind == "comma" and has_limit(rest) and not _STATISTIC.search(words_of(rest))
     is_added = token.kind == "plus" and token.word not in ("but", "yet", "while", "whereas")
@@ -410,7 +424,12 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
     said, stated = words_of(statement.said), statement.stated
     if isinstance(rule, Reference) and stated[0].word in ("each", "every") and _IS_ENOUGH.search(said):
         return replace(rule, count=1)
-    if type(rule) is And and statement.form == "concludes" and _EXCLUDES.search(said):
+    is_each = re.match(r"(?:are each|each) ", said)
+    if (
+        type(rule) is And
+        and statement.form == "concludes"
+        and (_EXCLUDES.search(said) or (is_each and _IS_ENOUGH.search(said)))
+    ):
         return join("or", rule.terms) if not re.search("together|combin|both", statement.words) else rule
     if isinstance(rule, Measure) and not rule.name and _NEEDED.search(said):
         count = read_count(trimmed(stated, OPENING))[0]  # "At least 2 are needed"

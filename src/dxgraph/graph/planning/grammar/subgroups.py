@@ -16,14 +16,14 @@ from dxgraph.graph.planning.grammar.tokens import VERBS, Token, Tokens, has, wor
 from dxgraph.graph.planning.grammar.verbs import ADVERB
 from dxgraph.graph.planning.words import any_of, key_words, same_stem
 
-_PERMITS = any_of(r"allow\w*|accept\w*|tolerat\w*|permit\w*|normal|fine")
+_PERMITS = any_of(r"allow\w*|accept\w*|tolerat\w*|permit\w*|normal|fine|room|leeway")
 _GLUE = any_of(
     rf"{EMPTY.pattern}|{ADVERB.pattern}|{_PERMITS.pattern}|exceptions?|equivalent|corresponding|comparable|"
     r"any(?:thing)?|"
     r"(?:low|high|strict|small|larg|tight|loos)e?r?|little|rather|more|less|values?|levels?|readings?|numbers?|up|down|"
     r"drawn?|set|runs?|moves?|drops?|falls?|rises?|comes?|goes|becomes?|shifts?|(?:rais|lower|relax|tighten|reduc)e?d?|"
     r"appl(?:y|ies)|use[sd]?|take[ns]?|counts?|qualif\w+|need\w*|requir\w+|suffic\w+|called|regarded|considered|"
-    r"reported|is|are|has|been|abnormal|positive|contrast"
+    r"reported|is|are|has|been|abnormal|positive|contrast|given|room|leeway|held|screens?|sooner|beat|point|one"
 )
 _EVERYONE_ELSE = any_of(r"younger|older|others?|else|remaining|the rest")
 

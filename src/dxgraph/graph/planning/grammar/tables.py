@@ -40,6 +40,8 @@ _NAMES_NOTHING = any_of(
     r"referral|description|details?|test|measure(?:ment)?|parameter|variable|item|component|scores?|applies|present|"
     r"triggers?|acceptable|standard|rule|answer|flag"
 )
+_THE_TOTAL = re.compile(r"(?i)(?:maximum|total)(?: possible)?(?: score| points| total)?")
+_A_TIME = re.compile(r"(?i)tim(?:e|ing)(?: ?point| of \w+)?|sample")
 _NAMES_THE_ROW = any_of(r"measure(?:ment)?|parameter|variable|analyte|quantity")
 _OPERATOR_AT_END = re.compile(
     r"(?i)\b(?:(?:at|equal to|reaches) or |not? )?(?:above|below|over|under|at least|at most|up to|exceeds|"
@@ -347,6 +349,8 @@ class _Columns:
         entries: list[Entry] = []
         name = band = ""
         for row, quote in zip(self.rows, quotes, strict=True):
+            if self.points is not None and _THE_TOTAL.fullmatch(row[self.points == 0]):
+                continue
             if not any(row[1:]):
                 band = row[0] if self.groups.read(tokenise(row[0])) is not None else ""
                 continue
@@ -409,7 +413,12 @@ class _Columns:
                 )
                 has_name = _NAMES_NOTHING.sub("", re.sub(r"\(.*", "", self.header[0])).strip()
                 unit = unit or next(filter(unit_of, re.findall(r"\((.+)\)", self.header[0])), None)
-                own = name or (self.header[0] if is_titled and has_name else "")
+                measured = _NAMES_NOTHING.sub("", bare).strip(" -/")
+                is_timed = name and measured and self.name is not None and _A_TIME.fullmatch(self.header[self.name])
+                timed = re.sub(r"^(\d+) (hour|minute)s?$", r"\1-\2", name)
+                own = (f"{timed} {measured.lower()}" if is_timed else name) or (
+                    self.header[0] if is_titled and has_name else ""
+                )
                 own = f"{own} ({unit})" if unit and own else own
             else:
                 own = re.sub(

@@ -18,7 +18,7 @@ _FILLER = frozenset(
 _GRADED_TITLE = any_of(
     r"severity|grad(?:es?|ing)|stag(?:es|ing)|categor\w+|class(?:es|ification|ifying)?|phenotypes|bands?|"
     r"(?<=: )(?:phases?\b|(?:burden|extent|pattern|(?:sub)?type)$)|strat\w+|groups|types|tiers|zones|degrees?|"
-    r"interpret\w+|status$"
+    r"interpret\w+|(?:status|size)$"
 )
 
 _DEGREE = (
@@ -66,8 +66,10 @@ _DIAGNOSIS = any_of(
     r" towards)"
 )
 _BARE_VERDICT = re.compile(
-    r"it|(?:does|do|will) (?:so )?(?:too|as well)|(?:settles|clinches|decides) (?:it|the matter)|the (?:result|test|screen) is (?:invalid|void)|"
-    r"(?:(?:it|this|that|they|the (?:patient|person)) )?(?:(?:is|are|must|can|may|should|be|also|then|all|both|each) )*"
+    r"it|(?:does|do|will) (?:so )?(?:too|as well)|(?:settles|clinches|decides) (?:it|the matter)|the (?:result|test|"
+    r"screen) is (?:invalid|void)|"
+    r"(?:(?:it|this|that|they|the (?:patient|person)) )?(?:(?:is|are|must|can|may|should|be|also|always|then|all|"
+    r"both|each) )*"
     r"(?:(?:present|required|requires|needed|needs|necessary|enough|sufficient|suffices?|mandatory|obligatory|"
     r"compulsory|indispensable|"
     r"essential|"
@@ -82,7 +84,8 @@ ACTION = any_of(
 )
 _ABSENT = any_of(
     r"not|no(?! (?:further|other|more|need))|never|cannot|\w+n't|exclude[sd]?|rule[sd]? (?:\w+ ){0,2}out|unlikely|"
-    r"(?:(?<=term is )|(?<=label is ))(?:dropped|removed)|ceases?|stops being|outside (?:the|this) (?:definition|category|criteria|diagnosis)|negates?|left out|lapses?|rejects?|"
+    r"(?:(?<=term is )|(?<=label is ))(?:dropped|removed)|ceases?|stops being|outside (?:the|this) (?:definition|"
+    r"category|criteria|diagnosis)|negates?|left out|lapses?|rejects?|"
     r"absent|ineligible|exempt|withh[eo]ld|against|invalidates?|precludes?|disqualif\w+|exclusions?|set aside|"
     r"contraindicat\w+|incompatible|inconsistent|invalid|void|rejected|abandoned|discarded|overturn\w+|cancel\w*|"
     r"(?:de)?bar(?:s|red)|unsuitable"
@@ -111,14 +114,17 @@ _OF_THE_PAST = any_of(
 _ASIDE_HEADING = any_of(
     r"treatment|management|prognosis|follow-up|monitoring|complications?|targets?|therapy|outlook|epidemiology|"
     r"actions?|discharge|correction|risk|cause|next steps|aftercare|sources|references|differential|about this note|"
-    r"whom? to (?:screen|test|check)|what to do|supportive|supporting|antidote|dosing|prevention|causes|risk factors|related|other conditions"
+    r"whom? to (?:screen|test|check)|what to do|supportive|supporting|antidote|dosing|prevention|causes|risk factors|"
+    r"related|other conditions"
 )
 _NOT_ENOUGH = re.compile(
     r"\b(?:not|never|neither|cannot|n't|no (?:single|one|individual|particular)|none)\b.*\b(?:enough|sufficient|"
     r"suffice|required|needed|"
     r"necessary|necessarily|"
     r"excludes?|rule (?:\w+ ){0,2}out|obligatory|compulsory|mandatory|essential|indispensable|"
-    r"part of|bears?|bearing|play)\b|^no .* (?:is|are) (?:needed|required|necessary)|\binsufficient\b|\bneed not\b(?! (?:all|both|be both))|\bnot (?:hold up|delay|wait|postpone|hesitate)\b|\b(?:is|are) (?:too )?(?:non-?specific|unreliable|misleading|irrelevant)\b|"
+    r"part of|bears?|bearing|play)\b|^no .* (?:is|are) (?:needed|required|necessary)|\binsufficient\b|"
+    r"\bneed not\b(?! (?:all|both|be both))|\bnot (?:hold up|delay|wait|postpone|hesitate)\b|\b(?:is|"
+    r"are) (?:too )?(?:non-?specific|unreliable|misleading|irrelevant)\b|"
     r"\bno (?:\w+ )?(?:part|bearing|role|"
     r"value|place|weight|relevance)\b|\b(?:only|merely|just) (?:an? (?:hint|clue|pointer|guide)|suggest\w*)\b|"
     r"\bnot (?:one of|among|a criterion|proof|used for|relevant)|"

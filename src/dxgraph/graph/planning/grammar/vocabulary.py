@@ -4,7 +4,8 @@ from dxgraph.graph.planning.words import any_of
 
 ADVERBS = (
     r"also|still|both|all|each|then|already|clearly|persistently|consistently|repeatedly|strictly|only|either|"
-    r"simply|merely|usually|often|additionally|simultaneously|currently|now|likewise|instead|therefore|thus|actually|itself|always"
+    r"simply|merely|usually|often|additionally|simultaneously|currently|now|likewise|instead|therefore|thus|actually|"
+    r"itself|always"
 )
 AUXILIARIES = r"is|are|was|were|be|been|being|has|have|had|must|should|shall|needs? to|has to|have to|will|can|does|do"
 FOUND = (
