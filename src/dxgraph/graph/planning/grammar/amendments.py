@@ -85,7 +85,7 @@ def amended(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
 
 
 def with_withdrawals(assembly: Assembly, rule: Rule) -> Rule:
-    """Exclude what opens a later sentence that takes the verdict back: "If A, the cause is B and the label is wrong"."""
+    """Exclude what opens a later sentence that takes the verdict back: "If A is found, the label is wrong"."""
     used = assembly.resolver.used
     last = max(sentence.place for sentence in used)
     for sentence in assembly.note.sentences[last + 1 : last + 3]:
@@ -142,6 +142,9 @@ def _with_exclusion(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
     ):  # it says when to apply the criteria
         return added("and", rule, assembly.resolved(claim)) if has_limit(statement.stated) else rule
     further = assembly.resolved(claim)
+    is_listed = statement.form == "label" or said.endswith(" by")  # "Exclusions: A and B"
+    if type(further) is And and is_listed and not has(statement.stated, "plus", "with", "rule", "provided"):
+        further = further if re.search("together|combin|both", statement.words) else join("or", further.terms)
     further = And(further.terms) if isinstance(further, Case) else further
     if type(further) is And and any(
         type(term) is Fact and _A_HIGH_VALUE.fullmatch(term.name) for term in further.terms

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from dxgraph.graph.planning.grammar.comparisons import are_bands
@@ -35,6 +35,7 @@ class Band:
 def read_bands(sentences: Sequence[tuple[str, Tokens]]) -> list[Band]:
     """Return the named bands of sentences, each given as written and as tokens. Empty unless every band has a name."""
     bands = []
+    short = []  # each band's abbreviation
     for place, (text, tokens) in enumerate(sentences):
         emphasised = [clean(name) for name in _EMPHASISED.findall(text)]
         tokens = [_as_limit(token) for token in tokens]
@@ -43,13 +44,20 @@ def read_bands(sentences: Sequence[tuple[str, Tokens]]) -> list[Band]:
             at = find(stretch, "limit") or 0
             if has(stretch[at:][:3], "with", "without", "unless", "provided"):
                 return []
+            short.append(next((token.text[1:-1] for token in reversed(stretch) if _is_abbreviation(token)), ""))
             bands.append(Band(_name(stretch[:at], stretch[at + 1 :], emphasised), stretch[at], place))
         if are_bands([band.limit.bounds for band in bands]) and not any(
             has(rest, "limit") for _, rest in sentences[place + 1 :][:1]
         ):
             break
+    if len(short) == len(bands) == len(set(short) - {""}):
+        bands = [replace(band, name=name) for band, name in zip(bands, short, strict=True)]
     names = {band.name.lower() for band in bands} - {""}
     return bands if len(names) == len(bands) and are_bands([band.limit.bounds for band in bands]) else []
+
+
+def _is_abbreviation(token: Token) -> bool:
+    return len(token.inner) == 1 and not token.text.islower()
 
 
 def _as_limit(token: Token) -> Token:
@@ -75,7 +83,7 @@ def _name(before: Tokens, after: Tokens, emphasised: list[str]) -> str:
     words = f"{text_of(before)} | {text_of(after)}"
     if marked := [name for name in emphasised if any_of(re.escape(name)).search(words)]:
         return max(marked, key=len)
-    if short := [token.text[1:-1] for token in after if len(token.inner) == 1 and not token.text.islower()]:
+    if short := [token.text[1:-1] for token in after if _is_abbreviation(token)]:
         return short[-1]
     verb = find(after, *VERBS)
     following = trimmed(after[verb + 1 :] if verb is not None else after, _BEFORE_A_NAME)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from dxgraph.graph.planning.grammar.frames import CUT_OFF, Frame, Framer, criteria_at
-from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_age, is_time, person_at
+from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_time, person_at
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -72,7 +72,7 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
         return 1  # "Under 2 months, the limit is 60"
     if kind == "limit" and tokens[1].kind == "comma" and has(tokens, "if") and criteria_at(tokens[2:]):
         return 1  # "Between 10 and 15, it counts only if…"
-    is_band = kind == "limit" and is_age(tokens[0]) and tokens[1].word in ("the", "it", "a", "an")
+    is_band = kind == "limit" and is_time(tokens[0]) and tokens[1].word in ("the", "it", "a", "an")
     if is_band and has(tokens[2:], "limit", "number"):
         return 1  # "From 50 to 75 years the figure is 900"
     that = next((at for at in range(2, min(8, len(tokens) - 2)) if tokens[at].word == "that"), 0)
@@ -287,6 +287,7 @@ class Clauses:
         if is_semicolon:
             return rest[0].word == "otherwise" or (verb is not None and not has(left, "semicolon"))
         is_verdict = first.form == "concludes" or (first.form == "plain" and not is_clause) or left[0].kind == "if"
+        is_verdict = is_verdict or (first.form == "if" and has(joint, "or") and not is_command(rest))
         return has(joint, *CONNECTIVES) and not is_verdict and _is_advice(left, rest, has(joint, "comma"))
 
     def _has_verdict(self, tokens: list[Token], *, after_condition: bool) -> bool:

@@ -223,6 +223,8 @@ def _in_its_setting(rule: Rule, claim: Claim) -> Rule:
 
 def _counts_statements(assembly: Assembly, claim: Claim) -> bool:
     rule = claim.statement.rule
+    if assembly.note.awards and has(claim.statement.stated, "limit"):
+        return False  # "Six or more is positive" is a total
     return isinstance(rule, Reference) and listing_of(assembly.resolver, rule, claim.sentence) is None
 
 

@@ -39,7 +39,7 @@ WITHDRAWS = re.compile(
 )
 _OTHER_LIMIT = any_of(
     r"for (?:them|these|those|such|this group)|in (?:them|these|such)|there the|(?:fe)?males?|(?:wo)?m[ae]n|boys?|"
-    r"girls?|figure|line|bar|threshold|cut-?off|"
+    r"^(?:if (?:she|he|they|there|not)|without|otherwise)|girls?|figure|line|bar|threshold|cut-?off|"
     r"limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|report)|(?:years|weeks) it is"
 )
 _SOME_PATIENTS = re.compile(

@@ -116,6 +116,7 @@ def _grades(assembly: Assembly, claims: list[Claim]) -> list[Grade]:
         name, rule = grade_name(assembly.selection, claim), assembly.resolved(claim)
         if isinstance(rule, Measure) and rule.bounds.is_bare:  # the class of one value, such as 0
             rule = replace(rule, bounds=rule.bounds.exactly())
+        rule = _between_the_others(rule, claims) if "between" in claim.sentence.citation.quote.lower() else rule
         if known := grades.get(name.lower()):
             is_case = isinstance(rule, Case) or isinstance(known.rule, Case | Cases)
             rule = with_case(known.rule, rule) if is_case else join("or", [known.rule, rule])
@@ -124,6 +125,18 @@ def _grades(assembly: Assembly, claims: list[Claim]) -> list[Grade]:
         named = _with_one_name(assembly, list(grades.values()))
         return [*named, replace(rest, rule=join("and", [negate(grade.rule) for grade in named]))]
     return _with_one_name(assembly, list(grades.values()))
+
+
+def _between_the_others(rule: Rule, claims: list[Claim]) -> Rule:
+    """Beside "1 or less" and "3 or more", "between 1 and 3" leaves out its ends."""
+    if not isinstance(rule, Measure) or len(rule.bounds.ends) != 2:
+        return rule
+    others = (claim.statement.rule for claim in claims)
+    taken = {own.bounds.ends[0] for own in others if isinstance(own, Measure) and len(own.bounds.ends) == 1}
+    ends = tuple(
+        (sign[0] if ({">=": "<=", "<=": ">="}.get(sign), end) in taken else sign, end) for sign, end in rule.bounds.ends
+    )
+    return replace(rule, bounds=replace(rule.bounds, ends=ends))
 
 
 def _remaining_class(assembly: Assembly, claims: list[Claim]) -> Grade | None:

@@ -30,7 +30,7 @@ from dxgraph.graph.planning.grammar.tokens import (
 from dxgraph.graph.planning.grammar.verbs import ADVERB
 from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, read_verdict, reading_of
 from dxgraph.graph.planning.grammar.vocabulary import FOUND, PREDICATE
-from dxgraph.graph.planning.words import any_of
+from dxgraph.graph.planning.words import any_of, key_words
 
 CUT_OFF = any_of(r"cut-? ?offs?|cut-? ?points?|thresholds?|limits?|boundary|figure|line|bar")
 # Words for the diagnosis itself, or for nothing in particular. They name no finding.
@@ -224,6 +224,8 @@ class Framer:
             # In "above 5 if diabetic, or above 7", the "if" belongs to the limit before it.
             piece = stated[: find(stated, "comma", *CONNECTIVES)]
             is_case = first.form == "defines" and has_limit(stated) and not has_limit(piece)
+            further = stated[len(piece) : find(stated, "limit")]
+            is_case = is_case and set(key_words(words_of(further))) <= {"or", "and", "but", *key_words(words_of(left))}
             joint = tokens[at] if kind != "if" or is_case else _PROVIDED
             if kind == "if" and left[-1].kind in CONNECTIVES:  # "positive with A, or if B"
                 return replace(first, stated=[*first.stated, *stated])

@@ -169,6 +169,12 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         return _UNCLEAR
     if is_aside or verdict.is_denied or verdict.grade or _DESCRIBES.search(words):
         return ""
+    if (
+        verdict.role == "other"
+        and _WORK_UP.search(words_of(statement.said))
+        and not (statement.group or statement.setting)
+    ):
+        return ""
     beside = [sentence for sentence in used if sentence.paragraph == claim.sentence.paragraph]
     units = {term.bounds.unit for term in terms_of(rule, Measure)} - {None}
     is_alike = any(bounds.unit in units or bounds.points_to for bounds in limits)

@@ -33,7 +33,7 @@ from dxgraph.graph.planning.grammar.vocabulary import CRITERIA_NOUNS
 from dxgraph.graph.planning.words import any_of, key_words
 
 _LISTS_CRITERIA = any_of(CRITERIA_NOUNS)
-_ALL_REQUIRED = any_of(rf"(?:required|essential|mandatory|obligatory) (?:{CRITERIA_NOUNS})")
+_ALL_REQUIRED = any_of(rf"(?:required|essential|mandatory|obligatory) (?:{CRITERIA_NOUNS})|inclusions?(?: criteria)?")
 _WHO_HAS = re.compile(r"\b(?:patients?|anyone|those|people|person) (?:with|who ha(?:s|ve))$")
 
 

@@ -247,6 +247,8 @@ class Namer:
                 f"{wordings[0]} {term.how}",
                 f"{re.sub(r'^(?:on|in|at|by) (?:an? |the )?', '', term.how)} {wordings[0]}",
             ]
+        if whole := re.fullmatch(r"of (?:its|their|the) (\w+ .+)", term.how):  # "80% of its heart rate reserve"
+            wordings.append(whole[1])
         if lasting := re.fullmatch(r"(.+) duration", wordings[0]):
             wordings += [f"duration of {lasting[1]}", lasting[1]]
         if change := re.fullmatch(r"(.+) (rise|fall|difference)", wordings[0]):

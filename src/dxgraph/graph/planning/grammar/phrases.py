@@ -205,7 +205,11 @@ def _fact(tokens: Tokens, groups: Groups) -> Rule:
     verb = find(tokens, *VERBS) or len(tokens)
     if (how := find(tokens, "prep", start=verb)) and how > verb + 1 and not trimmed(tokens[verb:how], PREDICATE):
         tokens = [*tokens[:verb], *tokens[how:]]  # "clonality must be shown by cytometry"
-    if (denial := find(tokens, "not")) and tokens[denial - 1].kind in VERBS:
+    if (
+        (denial := find(tokens, "not"))
+        and tokens[denial - 1].kind in VERBS
+        and not re.search(r"\b(?:that|which)\b", words_of(tokens[:denial]))
+    ):
         return negate(_fact([*tokens[:denial], *tokens[denial + 1 :]], groups))
     ends_in_number = len(tokens) > 1 and tokens[-1].bounds and not is_time(tokens[-1])
     if (ends_in_number and tokens[-2].word in ("as", "to", "is")) or re.search(
@@ -372,6 +376,8 @@ def _name(subject: Tokens, as_written: Tokens, bounds: Bounds) -> str:
         return ""
     if subject[-1].word in ("score", "scores") and person_at(strip(subject[:-1], "with")) is not None:
         return ""  # "most patients score 13 or more"
+    if re.search(r"\b(?:cut-?offs?|thresholds?) to \w", words_of(subject)):
+        return ""
     subject = trimmed(subject, any_of("until(?: the)?"))
     if re.fullmatch(r"(?:\w+'s )?aged?(?: in years)?", words_of(subject)):
         return "age"
@@ -383,7 +389,7 @@ def _name(subject: Tokens, as_written: Tokens, bounds: Bounds) -> str:
 
 def _name_in_brackets(tokens: Tokens) -> str:
     """The name that follows a limit in "measures more than 6 mm across (appendix diameter)"."""
-    inner = tokens[-1].inner if 0 < len(tokens) < 3 else ()
+    inner = tokens[-1].inner if tokens and (len(tokens) < 3 or tokens[0].word == "of") else ()
     return text_of(inner) if 1 < len(inner) < 5 and all(token.kind == "word" for token in inner) else ""
 
 

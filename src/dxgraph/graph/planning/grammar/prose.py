@@ -104,11 +104,15 @@ class ProseReader:
         rules = [claim.statement.rule for claim in own]
         names = [term.name for rule in filter(None, rules) for term in terms_of(rule, Measure)][:1]
         names = [name for name in names if not self.note.topic.is_name(name) and len(name.split()) < 6]
+        first = sentences[bands[0].sentence].words
+        names = [name for name in names if f"{name} ({bands[0].name})".lower() not in first and name != bands[0].name]
         is_named = names and (
             len(names[0].split()) > 1 or self.note.glossary.is_explicit(names[0]) or not sentences[0].subject
         )
         is_named = is_named or (names and self.note.topic.has_word(sentences[bands[0].sentence].subject))
-        self.subject = names[0] if is_named else sentences[bands[0].sentence].subject or "".join(names)
+        subjects = (own.subject for own in sentences[bands[0].sentence :: -1])
+        subject = next((own for own in subjects if f"{own} ({bands[0].name})".lower() not in first), "")
+        self.subject = names[0] if is_named else subject or "".join(names)
         self.note.claims = [claim for claim in self.note.claims if claim.sentence not in sentences[bands[0].sentence :]]
         for band in bands:
             statement = self.statements.labelled(tokenise(band.name), [band.limit])

@@ -47,6 +47,7 @@ SEVERAL_WAYS = re.compile(
     r"\b(?:two|three|four) (?:\w+ )?(?:ways|routes|pathways|situations|groups of \w+|circumstances|settings)\b|"
     r"\b(?:in|for) (?:two|three|four) groups\W*…"
 )
+_TALLY = any_of(r"tally|count|total|number (?:present|met|found)")
 _OBLIGES = any_of(r"must|only|unless|except|required|provided|also")
 
 
@@ -97,14 +98,16 @@ class Resolver:
 
     def _as_count(self, measure: Measure, sentence: Sentence) -> Reference | None:
         """ "Two or more abnormalities", whatever they are called, counts the note's only list if nothing else does."""
-        lists = [listing for listing in self.note.listings if listing.entries and not listing.sentence.is_aside]
+        lists = [listing for listing in self.note.listings if not listing.sentence.is_aside]
+        is_tally = _TALLY.fullmatch(measure.name) and not self.note.awards
+        lists = [listing for listing in lists if listing.entries or is_tally]
         if len(lists) != 1 or measure.bounds.unit or len(measure.bounds.ends) != 1 or has(sentence.tokens, "rule"):
             return None
         (operator, number), limits = (
             measure.bounds.ends[0],
             [token for token in sentence.tokens if token.kind == "limit"],
         )
-        is_spelt = len(limits) == 1 and not re.search(r"\d", limits[0].text)
+        is_spelt = len(limits) == 1 and (is_tally or not re.search(r"\d", limits[0].text))
         is_counted = any(
             term.count for claim in self.note.claims for term in terms_of(claim.statement.rule or EVERYONE, Reference)
         )

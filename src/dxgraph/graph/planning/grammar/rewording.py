@@ -47,8 +47,8 @@ _COUNTS: list[Rewording] = [
         r"\1: \2",
     ),
     (
-        r"\b[Ii]t takes (two|three|four|five)(?: of them)? to make the diagnosis",
-        r"Any \1 of them make the diagnosis",
+        r"\b[Ii]t takes (?:at least )?(two|three|four|five)(?: of the(?:m|se))? to make",
+        r"Any \1 of them make",
     ),
     (r"\b(two|three|four|five), (?:\w+, )?\w+ or more\b", r"\1 or more"),
     (r"\bhalf or more of \w+ \(that is,? ([^()]+)\)", r"\1 of them"),
@@ -195,6 +195,24 @@ _LOGIC: list[Rewording] = [
     (r"^((?:In|For|Among|At|After|During) [^,]+), (?:however|therefore|by contrast|though),", r"\1,"),
     (r",? and (?:equally|likewise|also|again) (?:if|when)\b", ", or if"),
     (r"\bbut then only\b", "but only"),
+    (r"^Should (the [\w -]{2,40}?) (fall|rise|drop|climb|exceed|reach)\b", r"If \1 \2s"),
+    (r"^(?:That being so|That done|With that established|Once that is (?:so|established)),", "In addition,"),
+    (r",? and(?: also)?,? (?:independently|separately|alternatively),?", ", or"),
+    (r"\b(when|if) (?:either|any) [^,\d]{3,40}, (?=(?:the|an?) [^,]*\d[^,]* or [^,]*\d)", r"\1 "),
+    (
+        r"^There are \w+ (?:exceptions|exclusions|contraindications)[,:] ((?:(?! is | are )[^;])+)(?:;[^\d]*)?$",
+        r"Exclusions: \1",
+    ),
+    (
+        r"^(?!It |This |They |These |Th\w+ \w+ must)([^,;]+) must be (?:paired|combined|coupled) with (?=[^;]*\d)",
+        r"The diagnosis requires \1, plus ",
+    ),
+    (
+        r"\b(?:[Aa]t least )?[Oo]ne (\w+) (?:criterion|feature|finding) \(([^()]+ or [^()]+)\)(?=,| and| plus|\.$)",
+        r"either \2",
+    ),
+    (r"\bof (\d[^,;]{0,15}?) is the (?:lowest|smallest|least) \w+ that\b", r"of \1 or more"),
+    (r"\bof (\d[^,;]{0,15}?) is the (?:highest|largest|most) \w+ that\b", r"of \1 or less"),
     (
         r"\bis (?:either )?(?:\w+ )?(?:low|high) \(([^()]*\d[^()]*)\),? or (?:\w+ )?(?:low|high) \(([^()]*\d[^()]*)\)",
         r"is \1 or \2",

@@ -305,10 +305,12 @@ def _with_reasons_apart(statement: Statement) -> list[Token]:
     """ "It is advised for A, and for B" gives two reasons, each of which is enough."""
     tokens = list(statement.stated)
     is_reason = re.search(
-        r"(?<!look)(?<!check)(?<!ask)(?<!search)(?<!examine)(?<!test)(?<!looks) for$", words_of(statement.said)
+        r"(?<!look)(?<!check)(?<!ask)(?<!search)(?<!examine)(?<!test)(?<!looks) for$|(?:warrant|trigger|prompt|"
+        r"justifi|indicat)ed by$",
+        words_of(statement.said),
     )
     for at in range(1, len(tokens) - 2) if is_reason else ():
-        if text_of(tokens[at - 1 : at + 2]) == ", and for" and not is_time(tokens[at + 2]):
+        if text_of(tokens[at - 1 : at + 2]) == f", and {statement.said[-1].word}" and not is_time(tokens[at + 2]):
             tokens[at] = Token("or", "or")
     repeats = [
         at
@@ -430,6 +432,8 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
         and statement.form == "concludes"
         and (_EXCLUDES.search(said) or (is_each and _IS_ENOUGH.search(said)))
     ):
+        return join("or", rule.terms) if not re.search("together|combin|both", statement.words) else rule
+    if type(rule) is And and re.search(r"(?:\bout|\b(?:exclude|preclude)s? (?:it|the \w+)):$", said):
         return join("or", rule.terms) if not re.search("together|combin|both", statement.words) else rule
     if isinstance(rule, Measure) and not rule.name and _NEEDED.search(said):
         count = read_count(trimmed(stated, OPENING))[0]  # "At least 2 are needed"

@@ -76,6 +76,7 @@ _OF_PEOPLE = re.compile(
     r" of (?:\w+ ){0,2}(?:patients|people|adults|children|newborns|infants|babies|men|women|cases|pregnancies|"
     r"admissions|population|those|inpatients|survivors)\b"
 )
+_SECOND_ITEM = re.compile(r"(?:,|;|and|or) \((?:b|ii|2)\) ")
 _ENUMERATOR = re.compile(r"[1-9a-h]|i{1,3}|iv|vi{0,3}")
 
 
@@ -117,7 +118,9 @@ def _tokens(text: str) -> tuple[Token, ...]:
             levels.append([])
         elif token.text == ")" and len(levels) > 1:
             inner = _with_verbs(levels.pop(), is_sentence=False)
-            is_enumerator = _ENUMERATOR.fullmatch(text_of(inner)) and (not levels[-1] or levels[-1][-1].kind != "word")
+            is_enumerator = _ENUMERATOR.fullmatch(text_of(inner)) and (
+                not levels[-1] or levels[-1][-1].kind != "word" or _SECOND_ITEM.search(text)
+            )
             kind = "enumerator" if is_enumerator else "brackets"
             levels[-1].append(Token(kind, re.sub(" (?=[¹²³⁶⁹])", "", f"({text_of(inner)})"), inner=tuple(inner)))
         elif token.text not in "()":

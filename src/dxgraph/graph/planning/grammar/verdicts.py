@@ -132,6 +132,7 @@ _NOT_ENOUGH = re.compile(
     r"\b(?:not|never|cannot|neither)\b.*\b(?:alone|on (?:its|their) own|(?:by|in) (?:itself|themselves)|in isolation)\b"
 )
 
+_A_FORM = any_of(r"disease|form|illness|attack|infection|injury|cases?|range|risk|band|class|category|grade|\w+ed")
 _A_REASON = any_of(r"since|because|although|though|so that|so")
 
 Role = Literal["names", "diagnoses", "acts", "reads", "other"]
@@ -242,12 +243,14 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
         for grade in grades
         if len(grade) > 3 or topic.is_graded or not re.search(rf"(?:free|total|serum) {grade}", text)
     ]
+    grades = [grade for grade in grades if topic.is_graded or not _describes_a_finding(grade, head, topic)]
     grades = [] if re.search(rf"{_DEGREE} or {_DEGREE}", plain) else grades  # it names no one class
     is_denied = any(not topic.has_word(word) for word in _ABSENT.findall(main if is_whole else plain))
     role: Role
     if topic.has_word("deficiency") and re.search(r"\b(?:sufficient|replete)\b(?! on| by| for the| to)", plain):
         reading = "normal"
-    if reading == "normal" and not any(map(topic.has_word, _READINGS["normal"].findall(plain))):
+    is_low_risk = topic.has_word("high") and not topic.is_graded and re.fullmatch(r"(?!.*high).*low[ -]risk.*", plain)
+    if is_low_risk or (reading == "normal" and not any(map(topic.has_word, _READINGS["normal"].findall(plain)))):
         is_denied, role = not is_denied, "reads"
     elif share >= 0.5 or (share and (_DIAGNOSIS.search(plain) or reading)) or _names_by_head(plain, topic):
         role = "names"
@@ -264,6 +267,12 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
     return Verdict(
         role, is_denied, grades[0] if grades else None, reading, is_aside, share, bool(_OF_THE_PAST.search(told))
     )
+
+
+def _describes_a_finding(grade: str, tokens: Tokens, topic: Topic) -> bool:
+    """Whether a word of degree belongs to a finding that follows the verb, as in "its signs are marked acidosis"."""
+    is_last = len(tokens) > 3 and tokens[-2].text == grade and tokens[-1].kind == "word"
+    return is_last and not (topic.is_name(tokens[-1].text) or _A_FORM.fullmatch(tokens[-1].text))
 
 
 def _only_reads(tokens: Tokens, topic: Topic) -> bool:

@@ -110,11 +110,16 @@ class Glossary:
                 and (_HEAD_NOUNS.fullmatch(run[-1].text) or _AMOUNT.fullmatch(run[-1].text))
             )
             has_unit = any(token.inner and unit_at(token.text, 1)[0] for token in tokens[at + len(run) :][:1])
+            run = run[: next((end for end, token in enumerate(run) if end and token.word == "that"), len(run))]
             is_explained = (
-                at == 1 and tokens[0].word == "the" and words_of(tokens[at + len(run) :][:1]) in ("is", "equals")
+                at == 1
+                and tokens[0].word == "the"
+                and words_of(tokens[at + len(run) :][:1]) in ("is", "equals", "that")
             )
-            if re.fullmatch(r"sample|specimen|history|care|blood", words_of(run[:1])) and not is_measure:
+            if re.fullmatch(r"sample|specimen|history|care|blood|sex|gender", words_of(run[:1])) and not is_measure:
                 continue  # "Take the sample"
+            if words_of(run) == "age" and "depend" in opening:
+                continue
             if run and (is_asked or is_measure or has_unit or is_explained):
                 likely.append((bool(is_asked) + bool(is_measure) + 2 * has_unit, text_of(run)))
         likely = [
