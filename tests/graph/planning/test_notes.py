@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -19,7 +20,14 @@ from dxgraph.inputs.names import match_input
 from dxgraph.tools.registry import load_registry
 from tests.llm.scripted import ScriptedModel
 
-NOTES = [json.loads(line) for line in Path(__file__).with_name("notes.jsonl").read_text("utf-8").splitlines()]
+
+def read(name):
+    return Path(__file__).with_name(name).read_text("utf-8")
+
+
+NOTES = [json.loads(line) for line in read("notes.jsonl").splitlines()]
+HARD_NOTES = [json.loads(line) for line in read("hard_notes.jsonl").splitlines()]
+PARAPHRASES = yaml.safe_load(read("paraphrases.yaml"))
 
 
 def answers(plan, note, folder):
@@ -80,6 +88,30 @@ def test_both_readers_give_each_patient_the_expected_answer(plan_from, tmp_path,
     by_model = dxgraph.plan(note["condition"], guidelines=tmp_path / "protocol.md", model=model, reader="model")
     assert len(model.requests) == 1 and not by_model.conflicts  # so the readers agree at every boundary
     assert list(answers(plan, note, tmp_path)) == [patient["expect"] for patient in note["patients"]]
+
+
+@pytest.mark.parametrize("note", HARD_NOTES, ids=lambda note: note["condition"][:30])
+def test_the_grammar_gives_each_patient_the_expected_answer(plan_from, tmp_path, note):
+    plan = plan_from(note["condition"], note["note"])
+    assert list(answers(plan, note, tmp_path)) == [patient["expect"] for patient in note["patients"]]
+
+
+@pytest.mark.parametrize("case", PARAPHRASES, ids=lambda case: case["condition"][:30])
+def test_a_paraphrase_gives_its_rule_or_is_refused(plan_from, case):
+    with contextlib.nullcontext() if case["rule"] else pytest.raises(PlanError):
+        assert plan_from(case["condition"], f"# {case['condition']}\n\n{case['text']}").rule == case["rule"]
+
+
+def test_advice_on_treatment_does_not_displace_the_definition_of_a_severe_form(plan_from):
+    text = (
+        "Severe stenosis is defined by a mean gradient ≥40 mmHg and a valve area ≤1.0 cm². "
+        "Intervention is recommended in asymptomatic patients with severe stenosis and an LVEF <50%."
+    )
+    plan = plan_from("stenosis", f"# Stenosis\n\n{text}")
+    assert [(grade.name, grade.rule) for grade in plan.classes] == [
+        ("Severe", "mean_gradient >= 40 mmHg and valve_area <= 1 cm²")
+    ]
+    assert plan.rule is None
 
 
 @pytest.mark.parametrize(
@@ -154,9 +186,18 @@ def test_a_pair_of_numbers_is_refused(plan_from):
         plan_from("hypertension", "Hypertension is diagnosed when the blood pressure is at least 140/90 mmHg.")
 
 
-def test_a_leaflet_gives_no_plan(plan_from):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Your cells divide. There are more than 100 different types of cancer.",
+        "Cancer can start anywhere. It often grows slowly. Some kinds may spread. Many people feel tired. "
+        "With cancer there may be problems with\n\n- Eating\n- Sleeping\n- Walking",
+        "Cancer is rare in children aged 5 and in adults aged 20.",
+    ],
+)
+def test_a_leaflet_gives_no_plan(plan_from, text):
     with pytest.raises(PlanError):
-        plan_from("cancer", "# Cancer\n\nYour cells divide. There are more than 100 different types of cancer.")
+        plan_from("cancer", f"# Cancer\n\n{text}")
 
 
 WORDS = (

@@ -32,6 +32,7 @@ _POINTS_ELSEWHERE = re.compile(
     r"\binstead\b"
 )
 _UNDONE_BY = re.compile(r"(?:it|this|the \w+) is (?:\w+ )?(?:\w+ed|set aside) by")
+_DO_NOT = re.compile(r"(?:do not|never) (?:proceed|go ahead|start|give|offer)(?:,|$)")
 _PUTS_OUT = re.compile(r"^(?:takes?|puts?|places?|moves?) (?:the|a) \w+ (?:out of|outside) (?:this|the) ")
 _RESTRICTS = any_of(
     r"must|required|requires|mandatory|only (?:if|when|be|once|after)|unless|provided|except|exclude[sd]?|"
@@ -53,6 +54,7 @@ def amended(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
         words_of(statement.said),
     )
     is_of_it = is_of_it or _UNDONE_BY.fullmatch(words_of(statement.said))
+    is_of_it = is_of_it or (statement.form == "if" and _DO_NOT.match(words_of(statement.said)))
     if statement.form == "concludes" and _PUTS_OUT.search(words_of(statement.said)):
         return added("and", rule, negate(assembly.resolved(claim)))
     if verdict.is_denied and (is_of_it or verdict.role in ("names", "diagnoses", "acts")):

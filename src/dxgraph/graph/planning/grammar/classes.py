@@ -25,7 +25,8 @@ def graded_claims(selection: Selection) -> list[Claim]:
                 or (claim.statement.verdict.grade and has_limit(claim.statement.stated))
             ]
     names = {grade_name(selection, claim).lower() for claim in labelled}
-    if len(labelled) == 1 and labelled[0].statement.verdict.role == "names" and not selection.defining():
+    is_only = len(labelled) == 1 and labelled[0].statement.verdict.role == "names"
+    if is_only and all(claim.statement.verdict.is_aside for claim in selection.defining()):
         return labelled  # a note that defines only the severe form says nothing of the others
     is_scale = (
         len(names - {"normal", "abnormal"}) > 1 or len(names) > 2 or (len(names) > 1 and selection.topic.is_graded)

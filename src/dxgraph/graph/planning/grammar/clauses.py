@@ -36,7 +36,7 @@ _DISCOURSE = any_of(
     r"\w+ally(?: speaking)?"
 )
 ECHO = any_of(
-    r"(?:as|so)(?: too)? (?:is|are|does|do|can|may|will)|(?:do )?the same "
+    r"(?:as|so)(?: too)? (?:is|are|does|do|can|may|will|would|should)|(?:do )?the same "
     r"(?:goes |holds |is true |applies )?(?:for|of|to|if|when)"
 )
 _ADVICE = any_of(r"should|may|can|will|needs|warrants")

@@ -43,7 +43,8 @@ _ENTRY = any_of(
 _IN_EVERY_CASE = re.compile(r"whichever|either way|(?:in|by|for|on|with) (?:either|both|all|each|any|every) \w+")
 _ROUTES = any_of(r"routes?|roads?|ways?|pathways?|arms?")
 _SUFFICES = re.compile(
-    r"\b(?:settles|clinches)\b|\b(?:is|are) (?:each )?(?:enough|sufficient)$|\b(?:enough|sufficient|"
+    r"\b(?:settles|clinches)\b|\b(?:is|are) (?:each |reason )?(?:enough|sufficient)(?: to \w+)?$|\b(?:enough|"
+    r"sufficient|"
     r"suffices) (?:on its own|by itself)"
 )
 

@@ -3,7 +3,8 @@
 import re
 
 _OTHER_SIDE = re.compile(
-    r"\botherwise\b|(?:no longer|not) the case|^(?:if|when) (?:\w+ ){0,2}not,|\b(?:any|every)(?:thing|one|body) else\b|"
+    r"\botherwise\b|(?:no longer|not) the case|^(?:if|when|once) (?:\w+ ){0,2}not,|\b(?:any|every)(?:thing|one|"
+    r"body) else\b|"
     r"^the (?:remainder|rest|others)\b|^(?:every|any|all)(?: the)? (?:others?|remaining|rest)\b|\bfall\w* short|"
     r"\bfails? on (?:either|any)|^failure to|\b(?:who|that) (?:can|do|does) not \w+ (?:this|that|these)\b|"
     r"\bmiss\w* (?:either|any|this|that)\b|\b(?:that|who|which) do(?:es)? not(?= (?:is|are|ha))|"

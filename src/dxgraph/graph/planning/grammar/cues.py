@@ -15,8 +15,8 @@ from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
 from dxgraph.graph.planning.words import any_of, key_words
 
 _GOES_ON = re.compile(
-    r"\bequally (?:\w+ )?(?:reason|ground|indication|trigger|valid|diagnostic)|\b(?:another|a second) (?:reason|"
-    r"indication)|"
+    r"\bequally (?:\w+ )?(?:reason|ground|indication|trigger|valid|diagnostic)|"
+    r"\b(?:another|a second) (?:reason|indication)|"
     r"^(?:so|as) (?:too )?(?:is|are|does|do)\b|\bthe same (?:goes|applies|holds)\b|^in addition there must\b|"
     r"\bmust (?:also )?be (?:joined|accompanied)\b|"
     r"\b(?:it|this) (?:is|can|may|should) also (?:be )?(?!called|termed|named|used)(?:\w+ed|made|met)\b|"
@@ -71,6 +71,7 @@ _NO_FINDING = any_of(
     r"no|not|none|neither|nothing|both|all|any|each|either|one|two|three|four|single|this|that|these|it|"
     r"samples?|specimens?|tests?|testing|referral|review|advice|consent|care|caution|imaging|scan|assessment|\w+ing"
 )
+_FOR_BOTH = any_of(r"both|alike|either|same")
 _BACK_TO_THE_LIMIT = any_of(
     r"not|never|fail\w* to|without|less|lower|short\w*|small\w*|slow\w*|higher|longer|otherwise|else"
 )
@@ -79,33 +80,34 @@ A_FAILING = re.compile(r"fail\w*|(?:in|un)(?:adequa|complete|suffici|satisf|succ
 
 def check_cues(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
     """Raise Refusal if the words near a definition promise something that its rule does not hold."""
-    places = {sentence.place for sentence in used}
     first = min(used, key=lambda sentence: sentence.place)
-    if first.place and _GOES_ON.search(first.words) and not has_limit(first.tokens[:1]):
-        opening = first.words[: _GOES_ON.search(first.words).start()]  # type: ignore[union-attr]
-        if len(opening.split()) < 8 and not re.search(r"\d|;", opening):
-            raise Refusal("it adds to a criterion that was not understood", first)
+    link = _GOES_ON.search(first.words) if first.place and not has_limit(first.tokens[:1]) else None
+    if link and len(opening := first.words[: link.start()].split()) < 8 and not re.search(r"\d|;", "".join(opening)):
+        raise Refusal("it adds to a criterion that was not understood", first)
     for sentence in note.sentences:
         is_near = any(
             other.heading == sentence.heading and abs(other.paragraph - sentence.paragraph) < 2 for other in used
         )
-        if sentence.is_aside or not is_near:
-            continue
-        if _count_is_lost(rule, sentence):
-            raise Refusal("it is not clear which criteria it counts", sentence)
-        if _limit_is_lost(note, rule, sentence):
-            raise Refusal("it seems to give another limit for some patients, and is not understood", sentence)
-        if sentence.place not in places and sentence.place > first.place and _changes(note, rule, sentence, places):
-            raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
-        if sentence.place not in places and _defines_instead(note, rule, sentence, used):
-            raise Refusal("it seems to state the criteria, and is not understood", sentence)
-        if _other_sex_is_lost(rule, sentence):
-            raise Refusal("it seems to give another limit for some patients, and is not understood", sentence)
-        if sentence.place not in places and _demands(note, rule, sentence):
-            raise Refusal("it seems to bear on the diagnosis, and is not understood", sentence)
-        if sentence.place not in places and _joins_otherwise(rule, sentence):
-            raise Refusal("it is not clear whether all of the criteria are needed, or any one", sentence)
+        if is_near and not sentence.is_aside and (reason := _what_is_lost(note, rule, sentence, used)):
+            raise Refusal(reason, sentence)
     _check_side(note, used)
+
+
+def _what_is_lost(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sentence]) -> str:
+    places = {other.place for other in used}
+    if _count_is_lost(rule, sentence):
+        return "it is not clear which criteria it counts"
+    if _limit_is_lost(note, rule, sentence) or _other_sex_is_lost(rule, sentence):
+        return "it seems to give another limit for some patients, and is not understood"
+    if sentence.place in places:
+        return ""
+    if _demands(note, rule, sentence) or (sentence.place > min(places) and _changes(note, rule, sentence, places)):
+        return "it seems to bear on the diagnosis, and is not understood"
+    if _defines_instead(note, rule, sentence, used):
+        return "it seems to state the criteria, and is not understood"
+    return (
+        "it is not clear whether all of the criteria are needed, or any one" if _joins_otherwise(rule, sentence) else ""
+    )
 
 
 def has_count(rule: Rule) -> bool:
@@ -155,14 +157,13 @@ def _defines_instead(note: Note, rule: Rule, sentence: Sentence, used: Collectio
 
 
 def _other_sex_is_lost(rule: Rule, sentence: Sentence) -> bool:
+    """Whether the rule has one limit and asks the sex, where the sentence gives a number for the other sex."""
     sexes = {term.value for term in terms_of(rule, Choice) if term.name == "sex"}
     limits = {(term.name, term.bounds) for term in terms_of(rule, Measure) if term.name != "age"}
-    others = (words for sex, words in SEXES.items() if (sexes and sex not in sexes) or len(sexes) == 2)
-    is_named = any(words.search(sentence.words) for words in others if not USUALLY.search(sentence.words))
-    has_number = has(sentence.tokens, "limit", "number") and not re.search(
-        r"\b(?:both|alike|either|same)\b", sentence.words
-    )
-    return len(limits) == 1 and bool(sexes) and is_named and has_number
+    if len(limits) != 1 or not sexes or USUALLY.search(sentence.words) or _FOR_BOTH.search(sentence.words):
+        return False
+    others = (words for sex, words in SEXES.items() if sexes != {sex})
+    return has(sentence.tokens, "limit", "number") and any(words.search(sentence.words) for words in others)
 
 
 def _demands(note: Note, rule: Rule, sentence: Sentence) -> bool:
@@ -201,6 +202,8 @@ def _changes(note: Note, rule: Rule, sentence: Sentence, places: set[int]) -> bo
         is_advice = note.topic.is_aside(words) or (is_command(sentence.tokens) and not re.search(r" if | with ", words))
         if speaks_of_limits and not is_advice:
             return True
+    if re.match(r"(?:do not|never) .*\b(?:if|when|in the presence of)\b", words) and not note.topic.is_aside(words):
+        return known.isdisjoint(key_words(words))
     whom = _SOME_PATIENTS.search(words)
     if whom and not (has_limit(sentence.tokens) or _IS_ADVICE.search(words) or note.topic.is_aside(words)):
         own = set(key_words(whom[1]))

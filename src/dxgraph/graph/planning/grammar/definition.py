@@ -70,7 +70,9 @@ def read_definition(note: Note) -> Definition:
     graded = graded_claims(assembly.selection)
     own = [claim for claim in graded if is_the_condition(assembly.selection, claim, graded)]
     defining = own or [claim for claim in assembly.selection.defining() if claim not in graded]
-    is_vague = not own and all(claim.statement.verdict.role == "other" for claim in defining)
+    is_vague = not own and all(
+        claim.statement.verdict.role == "other" or claim.statement.verdict.is_aside for claim in defining
+    )
     defining = [] if graded and (assembly.topic.is_graded or is_vague) else defining
     found = Definition(most_severe_wins=any(map(_MOST_SEVERE_WINS.search, assembly.prose)), claims=defining)
     if graded and not (own and defining):

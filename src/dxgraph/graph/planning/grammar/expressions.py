@@ -212,7 +212,10 @@ class Parser:
             last = chains[-1][-1] if chains else Part("", False, [])
             goes_on = chains and has_limit(chains[-1][0].tokens) and not opens_more
             is_group = has(part.tokens[:1], "prep") and not has_limit(part.tokens) and self.groups.read(part.tokens)
-            if is_group and isinstance(self.try_phrase(last.tokens), Case):  # "in men and in older women"
+            is_people = person_at(part.tokens) == len(part.tokens) - 1 and not part.has_comma
+            if is_people and isinstance(self.try_phrase(last.tokens), Case) and has(last.tokens[-3:], "prep"):
+                last.tokens = [*last.tokens, Token("or", "or"), Token("prep", "in"), *part.tokens]
+            elif is_group and isinstance(self.try_phrase(last.tokens), Case):  # "in men and in older women"
                 last.tokens = [*last.tokens, Token("or", "or"), *part.tokens]
             elif (goes_on and self._is_elliptical(part.tokens)) or self._is_rival(last.tokens, part.tokens):
                 chains[-1].append(part)

@@ -133,7 +133,7 @@ class Framer:
             at
             and not is_commented
             and not has(tokens[:at], "semicolon")
-            and (has(tokens[:at], *VERBS) or (main_verb(tokens) or 0) < at)
+            and (at == 1 or has(tokens[:at], *VERBS) or (main_verb(tokens) or 0) < at)
         ):
             return self._conditional(tokens, at)
         return self._unconditional(tokens)

@@ -36,7 +36,7 @@ _FOR_SOME = any_of(
 )
 _IS_BESIDE_THE_POINT = re.compile(
     r"\bnot (?:be )?(?:count\w*|a diagnosis|alter|change|affect|used to|(?:a )?criteri\w+)\b(?!.* (?:if|when|in) )|"
-    r"\buntil\b"
+    r"\buntil\b|^only the (?:last|highest|top) (?:group|band|class|category)\b"
 )
 # Whatever its verbs, a clause of one of these shapes puts a condition on something that was said before.
 _ADDS_A_FINDING = re.compile(

@@ -279,6 +279,8 @@ def _measurement(tokens: Tokens, at: int, groups: Groups) -> Rule:
             bounds, rest = replace(bounds, unit=rate), rest[len(rate.split()) :]
     elif not name and (gloss := _name_in_brackets(rest)):
         name, rest = gloss, []
+    elif len(rest) == 1 and _name_in_brackets(rest) and groups.read(rest) is None:
+        name, rest = f"{name} {rest[0].text}", []
     elif subject and subject[-1].kind == "prep" and rest and rest[0].kind == "word":
         # "ST elevation in at least 2 leads" counts the leads.
         named = _name_after(rest, groups)

@@ -148,10 +148,117 @@ _LIMITS: list[Rewording] = [
     ),
     (r"(?<![\w.])([\d.]{1,9}%?) ?≤ ?([A-Za-z][\w /:-]{1,40}?) ?(?=[<≤])", r"\2 ≥ \1 and "),
     (r"(?<![\w.])([\d.]{1,9}%?) ?< ?([A-Za-z][\w /:-]{1,40}?) ?(?=[<≤])", r"\2 > \1 and "),
+    (r"^Should (the [\w -]{2,40}?) (fall|rise|drop|climb|exceed|reach)\b", r"If \1 \2s"),
+    (r"\bof (\d[^,;]{0,15}?) is the (?:lowest|smallest|least) \w+ that\b", r"of \1 or more"),
+    (r"\bof (\d[^,;]{0,15}?) is the (?:highest|largest|most) \w+ that\b", r"of \1 or less"),
+    (
+        r"\bis (?:either )?(?:\w+ )?(?:low|high) \(([^()]*\d[^()]*)\),? or (?:\w+ )?(?:low|high) \(([^()]*\d[^()]*)\)",
+        r"is \1 or \2",
+    ),
+    (r"\b(fewer|more|less) (\w+) than (this|that) (?:is|are) \w+", r"the \2 are \1 than \3"),
+    (r"^(Fewer|Less|More) (?=is |are )", lambda found: f"Anything {found[1].lower()} "),
+    (r"^From (\d[^,]{0,20}?) upwards?,? it is\b", r"A value of \1 or more is"),
 ]
-
-# Connectives, demands, and words that say nothing
-_LOGIC: list[Rewording] = [
+# A limit for other patients
+_GROUPS: list[Rewording] = [
+    (r"\b(?:those|patients|people) without (?:it|them|this)\b", "everyone else"),
+    (r",? unless ([^,;]+), in which case\b", r"; if \1,"),
+    (r"\b([Tt]he) trigger (?:is|\w+s to)(?= \d)", r"\1 threshold is"),
+    (r", (?:against|versus|compared with|as opposed to) (?=\d[^,;]* (?:for|in) )", ", and "),
+    (r",? except (?:in|for) ([^,;]+), (?:(?:in|for) whom|where) (?=[^;]*\d)", r"; in \1, "),
+    (r", (?:while|whereas|but|and) (\d[^,;]{0,20}?) (?:suffices|is enough|will do) (?=in |for )", r" and \1 "),
+    (
+        r"(?<=[a-z]) (\d[^ ]*(?: [^ a-z]\S*| \S+/\S+| [a-zA-Z]{1,4}){0,2}) is the (cut-?off|threshold|limit|"
+        r"figure)(?=[.;]|$)",
+        r", the \2 is \1",
+    ),
+]
+# Criteria that are all needed
+_DEMANDS: list[Rewording] = [
+    (r"(?<=necessary),? but (?:is )?not (?:\w+ )?(?:sufficient|enough)(?: on its own| by itself)?", ""),
+    (r"\bis (?:the|an?|one) (?:essential|obligatory|mandatory|absolute|compulsory) \w+(?=[.,;:])", "is required"),
+    (r"\b(is|are) (?:an? |the )?(?:precondition|prerequisite|must|sine qua non)s?(?=[.,;:])", r"\1 required"),
+    (
+        r"\b(?:[Ii]t|[Tt]his) (?:must|has to|should)(?: also)? be "
+        r"(?:accompanied|coupled|combined|joined|backed)( either)? (?:by|with)\b",
+        r"in addition there must be\1",
+    ),
+    (r"\bbut then only\b", "but only"),
+    (
+        r"^(?:Besides|In addition to|As well as|On top of|Along with) (?!th(?:is|at|ese)\b)([^,]+), (?:there (?:must|"
+        r"has to|have to) be|the \w+ (?:must have|needs|requires)) ",
+        r"The diagnosis requires \1, plus ",
+    ),
+    (
+        r"^Of (?:the|these) [\w ]{1,30} \(([^()]+,[^()]+)\), ((?:any |at least )?\w+(?: or more)?) (?:suffice|"
+        r"are (?:enough|sufficient|needed|required)|must be \w+)\.$",
+        r"The diagnosis requires \2 of the following: \1.",
+    ),
+    (r"^(?:That being so|That done|With that established|Once that is (?:so|established)),", "In addition,"),
+    (
+        r"^(?!It |This |They |These |Th\w+ \w+ must)([^,;]+) must be (?:paired|combined|coupled) with (?=[^;]*\d)",
+        r"The diagnosis requires \1, plus ",
+    ),
+    (
+        r"(\d.{0,25}?),? (?:but only )?(?:when|if|provided) (?:this|it|that) is (?:accompanied|joined|backed|"
+        r"combined|coupled) (?:by|with)\b",
+        r"\1 together with",
+    ),
+    (
+        r"^Neither ([^;]+) nor ([^;]+) is (?:sufficient|enough|diagnostic)[\w ]{0,15}[;:,] [^\d]*\b(?:both|"
+        r"together)\b[^\d]*$",
+        r"The diagnosis requires both \1 and \2.",
+    ),
+]
+# One more way to the same verdict
+_ROUTES: list[Rewording] = [
+    (r"\band likewise\b", "or"),
+    (r"^(?:In the absence of|Without) (?:these|those|that|this|either|them|one|it),", "Failing that,"),
+    (r",? and (?:equally|likewise|also|again) (?:if|when)\b", ", or if"),
+    (r"(^|, and )([^,;]+) (does|do|is|will) (?:so )?(?:too|as well)(?=\.$)", r"\1so \3 \2"),
+    (r", and to (?=anyone|everyone|any |those |people |patients )", "; or "),
+    (r"\beither (has|have|is|shows) ([^,;]+) or \1 ", r"\1 either \2 or "),
+    (r",? and(?: also)?,? (?:independently|separately|alternatively),?", ", or"),
+    (r"\b(when|if) (?:either|any) [^,\d]{3,40}, (?=(?:the|an?) [^,]*\d[^,]* or [^,]*\d)", r"\1 "),
+    (
+        r"\b(?:[Aa]t least )?[Oo]ne (\w+) (?:criterion|feature|finding) \(([^()]+ or [^()]+)\)(?=,| and| plus|\.$)",
+        r"either \2",
+    ),
+    (r"^(?:If|When) (?:the [\w-]+(?: [\w-]+)?|it) is not (?:that|so|as) \w+,", "Failing that,"),
+    (r"\bwho ([^,;]+), who(?:se)? ([^,;]+), or who(?:se)? ", r"if \1; if \2; or if "),
+    (r", ([^,;]+),? or both(?=[.,;]|$)", r" or \1"),
+    (r"^(?:Both|All \w+) (?:count|qualify) as\b", "Each counts as"),
+    (r"(?<=with )an? [^,;\d]{3,60}, namely (?=[^;]+ or )", "one of "),
+]
+# What takes a verdict back
+_EXCLUSIONS: list[Rewording] = [
+    (r"^(?:This|That|It) does not (?:hold|apply) (?:in|to|for|during)\b", "The diagnosis is not made in"),
+    (r"\bmust not (have|show)\b", r"must \1 no"),
+    (r"\b(?:is|are) free (?:of|from)\b", "has no"),
+    (r"(?i)\b(?:it|this|these) (?:must|has to|have to|should) not be accompanied by\b", "there must be no"),
+    (r",? with \w+ exceptions[:,] (?=[^;]*(?:,| and ))", ", unless any of the following: "),
+    (r"(?<=absence of )[^.;]+", lambda found: re.sub(r"(?:(?<=, )|(?<= and )|(?<= or ))of ", "", found[0])),
+    (r"\b(?:remove|exclude)(s?) the \w+ from (?:this|the) \w+", r"rule\1 it out"),
+    (r"^(?:All of the|The) following must (?:all )?be (?:absent|excluded|ruled out):(?= )", "Exclusions:"),
+    (
+        r"^There are \w+ (?:exceptions|exclusions|contraindications)[,:] ((?:(?! is | are )[^;])+)(?:;[^\d]*)?$",
+        r"Exclusions: \1",
+    ),
+    (
+        r"^(?:Patients|People|Those|Anyone|Such) (?:(?:who |that )?(?:meet|fulfil|satisf)\w* (?:these|this|both|the|"
+        r"all) [a-z ]{1,20}?|\w+) (?:is|are) (?:eligible|suitable|positive|diagnosed|accepted),? unless\b",
+        "The diagnosis is not made if",
+    ),
+    (
+        r",? but (?:not|never) (?:for|in|to) (?:an? |any )?(?:patients?|people|those|anyone|someone) (who|with)\b",
+        lambda found: f", unless the patient{' has' * (found[1] == 'with')}",
+    ),
+    (r"\b(?:take|put|move)(s?) (?:it|them) (?:out of|outside) (?:this|the) \w+", r"rule\1 it out"),
+    (r"\b(?:point|suggest|indicate)s? (?:to(?:wards)? )?[\w ]{1,40}?,? and (?=exclude|rule)", ""),
+    (r"^(?:Contraindications|Exclusions),? \(?(?:any|each|either)\b(?! (?:two|three|\d))[^:]+:", "Exclusions:"),
+]
+# Word order, and words that say nothing
+_PHRASING: list[Rewording] = [
     (r"\b([Ss])uch (an?)\b", r"\2"),
     (r"(?<=\w) and (?:\w+s )?(?=up to)", " "),
     (r", (?:occurring|arising|developing|appearing) (?=without|in the absence)", ", "),
@@ -161,29 +268,14 @@ _LOGIC: list[Rewording] = [
     ),
     (r"^Nor (can|may|should|is|does) (the \w+|it) ", r"\2 \1 not "),
     (r"(?<=\bbe )there(?=[.,;:]|$)", "present"),
-    (r"(?<=necessary),? but (?:is )?not (?:\w+ )?(?:sufficient|enough)(?: on its own| by itself)?", ""),
-    (r"\bis (?:the|an?|one) (?:essential|obligatory|mandatory|absolute|compulsory) \w+(?=[.,;:])", "is required"),
-    (r"\b(is|are) (?:an? |the )?(?:precondition|prerequisite|must|sine qua non)s?(?=[.,;:])", r"\1 required"),
-    (r"^(?:This|That|It) does not (?:hold|apply) (?:in|to|for|during)\b", "The diagnosis is not made in"),
     (r"(?:(?<=, )following|^Following)(?= [a-z])", "after"),
     (r"\b(at once|together|met|present|required|needed|hold), namely\b:?", r"\1:"),
     (r"\b[Hh]e or she\b", "the patient"),
     (r"\bhis or her\b", "their"),
     (r"\bcannot\b", "can not"),
     (r"(?<=\w),? (?:and|but) (?=(?:unlikely|negative|low[ -]risk) (?:with|at|if|below|for)\b)", "; it is "),
-    (r"\band likewise\b", "or"),
-    (r"\bmust not (have|show)\b", r"must \1 no"),
-    (r"\b(?:is|are) free (?:of|from)\b", "has no"),
-    (r"\b(?:those|patients|people) without (?:it|them|this)\b", "everyone else"),
-    (r",? unless ([^,;]+), in which case\b", r"; if \1,"),
     (r", once (?:called|known as|termed) [\w -]+,", ""),
     (r", out of (?=[a-z])", ": "),
-    (r"(?i)\b(?:it|this|these) (?:must|has to|have to|should) not be accompanied by\b", "there must be no"),
-    (
-        r"\b(?:[Ii]t|[Tt]his) (?:must|has to|should)(?: also)? be "
-        r"(?:accompanied|coupled|combined|joined|backed)( either)? (?:by|with)\b",
-        r"in addition there must be\1",
-    ),
     (r"(?<=: )[^:]+ / [^:]+ / .+", lambda found: found[0].replace(" / ", "; ")),
     (r"(?<=and )in (?:both|either|all|each) cases?,? ", ""),
     (
@@ -191,84 +283,23 @@ _LOGIC: list[Rewording] = [
         r"(criteri\w+|features?))(?<!criterion)(?<!criteria)",
         r"\1 \2",
     ),
-    (r"^(?:In the absence of|Without) (?:these|those|that|this|either|them|one|it),", "Failing that,"),
     (r"^((?:In|For|Among|At|After|During) [^,]+), (?:however|therefore|by contrast|though),", r"\1,"),
-    (r",? and (?:equally|likewise|also|again) (?:if|when)\b", ", or if"),
-    (r"\bbut then only\b", "but only"),
-    (r"^Should (the [\w -]{2,40}?) (fall|rise|drop|climb|exceed|reach)\b", r"If \1 \2s"),
-    (r"^(?:That being so|That done|With that established|Once that is (?:so|established)),", "In addition,"),
-    (r",? and(?: also)?,? (?:independently|separately|alternatively),?", ", or"),
-    (r"\b(when|if) (?:either|any) [^,\d]{3,40}, (?=(?:the|an?) [^,]*\d[^,]* or [^,]*\d)", r"\1 "),
-    (
-        r"^There are \w+ (?:exceptions|exclusions|contraindications)[,:] ((?:(?! is | are )[^;])+)(?:;[^\d]*)?$",
-        r"Exclusions: \1",
-    ),
-    (
-        r"^(?!It |This |They |These |Th\w+ \w+ must)([^,;]+) must be (?:paired|combined|coupled) with (?=[^;]*\d)",
-        r"The diagnosis requires \1, plus ",
-    ),
-    (
-        r"\b(?:[Aa]t least )?[Oo]ne (\w+) (?:criterion|feature|finding) \(([^()]+ or [^()]+)\)(?=,| and| plus|\.$)",
-        r"either \2",
-    ),
-    (r"\bof (\d[^,;]{0,15}?) is the (?:lowest|smallest|least) \w+ that\b", r"of \1 or more"),
-    (r"\bof (\d[^,;]{0,15}?) is the (?:highest|largest|most) \w+ that\b", r"of \1 or less"),
-    (
-        r"\bis (?:either )?(?:\w+ )?(?:low|high) \(([^()]*\d[^()]*)\),? or (?:\w+ )?(?:low|high) \(([^()]*\d[^()]*)\)",
-        r"is \1 or \2",
-    ),
-    (r"\b([Tt]he) trigger (?:is|\w+s to)(?= \d)", r"\1 threshold is"),
-    (r"\b(fewer|more|less) (\w+) than (this|that) (?:is|are) \w+", r"the \2 are \1 than \3"),
     (r" without (?:further )?(?:delay|waiting|hesitation|exception)\b(?! for \w+ results)", ""),
-    (
-        r"(\d.{0,25}?),? (?:but only )?(?:when|if|provided) (?:this|it|that) is (?:accompanied|joined|backed|"
-        r"combined|coupled) (?:by|with)\b",
-        r"\1 together with",
-    ),
-    (
-        r"^(?:Patients|People|Those|Anyone|Such) (?:(?:who |that )?(?:meet|fulfil|satisf)\w* (?:these|this|both|the|"
-        r"all) [a-z ]{1,20}?|\w+) (?:is|are) (?:eligible|suitable|positive|diagnosed|accepted),? unless\b",
-        "The diagnosis is not made if",
-    ),
-    (r", (?:against|versus|compared with|as opposed to) (?=\d[^,;]* (?:for|in) )", ", and "),
-    (r",? except (?:in|for) ([^,;]+), (?:(?:in|for) whom|where) (?=[^;]*\d)", r"; in \1, "),
-    (r", (?:while|whereas|but|and) (\d[^,;]{0,20}?) (?:suffices|is enough|will do) (?=in |for )", r" and \1 "),
-    (
-        r",? but (?:not|never) (?:for|in|to) (?:an? |any )?(?:patients?|people|those|anyone|someone) (who|with)\b",
-        lambda found: f", unless the patient{' has' * (found[1] == 'with')}",
-    ),
-    (r"^(Fewer|Less|More) (?=is |are )", lambda found: f"Anything {found[1].lower()} "),
     (r"^What (?:defines|establishes|confirms|makes) ([\w -]{2,40}?) is ", r"\1 is defined by "),
-    (r"^(?:If|When) (?:the [\w-]+(?: [\w-]+)?|it) is not (?:that|so|as) \w+,", "Failing that,"),
-    (r"\bwho ([^,;]+), who(?:se)? ([^,;]+), or who(?:se)? ", r"if \1; if \2; or if "),
-    (
-        r"^Neither ([^;]+) nor ([^;]+) is (?:sufficient|enough|diagnostic)[\w ]{0,15}[;:,] [^\d]*\b(?:both|"
-        r"together)\b[^\d]*$",
-        r"The diagnosis requires both \1 and \2.",
-    ),
-    (r", ([^,;]+),? or both(?=[.,;]|$)", r" or \1"),
-    (
-        r"(?<=[a-z]) (\d[^ ]*(?: [^ a-z]\S*| \S+/\S+| [a-zA-Z]{1,4}){0,2}) is the (cut-?off|threshold|limit|"
-        r"figure)(?=[.;]|$)",
-        r", the \2 is \1",
-    ),
-    (r"^From (\d[^,]{0,20}?) upwards?,? it is\b", r"A value of \1 or more is"),
-    (r"\b(?:take|put|move)(s?) (?:it|them) (?:out of|outside) (?:this|the) \w+", r"rule\1 it out"),
-    (r"\b(?:point|suggest|indicate)s? (?:to(?:wards)? )?(?:an?|another) [\w ]{1,30}?,? and (?=exclude|rule)", ""),
     (r", \w+ or not,", ""),
-    (r"^(?:Contraindications|Exclusions),? \(?(?:any|each|either)\b(?! (?:two|three|\d))[^:]+:", "Exclusions:"),
     (r", (?:seen|shown|evident|manifest\w*|presenting) as (.+? or)(?: as)?\b", r", meaning \1"),
     (r"(?<=diagnosis )is (?:\w+ly )?\w+(?:al|ic),? and (?=(?:rest|depend|relie|turn|hinge|require|need)s|is )", ""),
     (r"(?<=makes the diagnosis), which is\b", "; the diagnosis is"),
     (r"^(?:Treat|Regard|Classify|Report|Label|Count) as ([\w -]+?) (?=(?:any|every) )", r"Diagnose \1 in "),
-    (r"^(?:Both|All \w+) (?:count|qualify) as\b", "Each counts as"),
     (r"^Only (when|if) (.+) (is|can|should|may) (the \w+) (.+?)\.$", r"\4 \3 \5 only \1 \2."),
     (r"\b(?:is|are) \w+(?:ic|ive), with (?=an? [^,;]*\d)", "has "),
-    (r"(?<=with )an? [^,;\d]{3,60}, namely (?=[^\d;]+ or )", "one of "),
     (r", (?:however|though|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
     (r"(?i)\bnot only ", ""),
 ]
-_REWORDINGS = [(re.compile(pattern), new) for pattern, new in (*_POINTS, *_COUNTS, *_PARTS, *_LIMITS, *_LOGIC)]
+_REWORDINGS = [
+    (re.compile(pattern), new)
+    for pattern, new in (*_POINTS, *_COUNTS, *_PARTS, *_LIMITS, *_GROUPS, *_DEMANDS, *_ROUTES, *_EXCLUSIONS, *_PHRASING)
+]
 
 
 @lru_cache(maxsize=4096)

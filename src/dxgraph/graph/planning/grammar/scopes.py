@@ -166,7 +166,7 @@ def _paired(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token]
     end = middle + 1 + end_of_scope(tokens[middle + 1 :])
     if tokens[middle - 1].kind != "comma":
         closing = ("and", "plus", "comma") if connective == "or" else ("plus", "comma")
-        end = min(end, first_break(tokens, middle + 1, closing))
+        end = min(end, first_break(tokens, middle + 1, closing), find(tokens, "semicolon", start=middle) or end)
     body = tokens[at + 1 : end]
     if connective == "or" and not has(body, "comma"):  # "either A and B or C": the pair is the loosest
         body = [part for token in body for part in ([Token("comma", ","), token] if token.kind == "or" else [token])]

@@ -77,7 +77,7 @@ def _points_at(tokens: Tokens, *, in_entry: bool) -> list[int]:
             places
             and tokens[at - 1].kind != "if"
             and (
-                words_of(tokens[at + 1 : at + 2]) in ("for", "if", "each", "apiece")
+                words_of(tokens[at + 1 : at + 2]) in ("for", "if", "each", "apiece", "at")
                 or at + 1 == len(tokens)
                 or token.inner
                 or has(tokens[at + 1 : at + 2], "comma", "semicolon", "and")

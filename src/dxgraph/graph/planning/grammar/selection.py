@@ -31,7 +31,8 @@ SURELY_ALTERNATIVE = re.compile(
     r"\balternativ(?:ely|e\b(?! (?:diagnos|cause|explanation)))|"
     r"\b(?:failing that|(?:if|when) (?:that|this|it) (?:is not|fails)|^in the (?:remainder|rest)|without that|"
     r"in its absence|equivalent|just as|in (?:its )?place|"
-    r"(?:is|are) (?:also |equally |each )?(?:enough|sufficient)|suffices|(?:settles|clinches) (?:it|the (?:matter|"
+    r"(?:is|are) (?:also |equally |each |reason )?(?:enough|sufficient)|suffices|(?:settles|clinches) (?:it|"
+    r"the (?:matter|"
     r"diagnosis))|"
     r"^separately, any|will (?:also )?do|also (?:counts?|qualif\w+|meets?)|"
     r"(?:second|third|other|another) (?:route|way)|same (?:applies|goes)|(?:has|have|carries|do|does) the same)\b|"
@@ -55,7 +56,9 @@ ADDS = any_of(
     r"also (?:be )?(?:requir|need)\w+|as well(?! as)|^finally|^plus|^together with|^on top of th(?:is|at)"
 )
 _SUFFICES = any_of(r"(?:also )?(?:confirms|establishes|mandates|warrants|proves|clinches|is (?:\w+ )?diagnostic)")
-_IS_ENOUGH = re.compile(r"^(?:is|are) (?:each )?(?:enough|sufficient)(?: on (?:its|their) own| by itself)?$")
+_IS_ENOUGH = re.compile(
+    r"^(?:is|are) (?:each |reason )?(?:enough|sufficient)(?: on (?:its|their) own| by itself| to \w+)?$"
+)
 _MANDATORY = any_of(r"mandatory|essential|obligatory|required|entry|prerequisite|must")
 _POINTS_TO_A_LIST = re.compile(r"\b(?:of (?:these|them|those|the)|following|below|above|table|listed)\b|…")
 _RANGE_OF_A_SCORE = re.compile(r"\b(?:maximum|highest possible|(?:runs?|rang\w+|goes|scale|scored) (?:of |from )?0\b)")

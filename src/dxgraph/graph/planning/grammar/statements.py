@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from dxgraph.core.rules import And, Fact, Rule, map_criteria, subterms
+from dxgraph.core.rules import And, Fact, Or, Rule, map_criteria, subterms
 from dxgraph.graph.planning.grammar.clauses import Clauses, opening_of
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, Reference, join, with_operator
 from dxgraph.graph.planning.grammar.expressions import Parser
@@ -426,6 +426,8 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
     said, stated = words_of(statement.said), statement.stated
     if isinstance(rule, Reference) and stated[0].word in ("each", "every") and _IS_ENOUGH.search(said):
         return replace(rule, count=1)
+    if type(rule) is And and _are_both_extremes(rule):
+        return Or(rule.terms)
     is_each = re.match(r"(?:are each|each) ", said)
     if (
         type(rule) is And
@@ -448,6 +450,15 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
         if following in ("in", "that", "whose", "with"):
             return join("and", [Assumed(first.name), *subterms(rule)[1:]])
     return rule
+
+
+def _are_both_extremes(rule: And) -> bool:
+    """Whether two limits of one quantity leave no value between them, so that either must be meant."""
+    terms = [term for term in rule.terms if isinstance(term, Measure) and len(term.bounds.ends) == 1]
+    if len(terms) != 2 or len(rule.terms) != 2 or len({(term.name, term.how, term.bounds.unit) for term in terms}) > 1:
+        return False
+    (below, low), (above, high) = sorted(term.bounds.ends[0] for term in terms)
+    return below.startswith("<") and above.startswith(">") and low < high
 
 
 def _subject(statement: Statement) -> str:

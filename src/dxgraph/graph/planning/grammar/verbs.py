@@ -140,7 +140,7 @@ def _is_verb(kinds: list[str], texts: list[str], at: int) -> bool:
         return bool(_base(word))
     if kinds[opening] == "prep" and not {"verb", "modal"} & set(kinds[opening:at]):
         return not {"verb", "modal"} & set(kinds[at:])  # "In this report the limit is…"
-    return _is_plural(word) != _is_plural(previous) or kind == "limit" or previous in ("them", "following")
+    return _is_plural(word) != _is_plural(previous) or kind in ("limit", "number") or previous in ("them", "following")
 
 
 def _may_be_verb(kinds: list[str], texts: list[str], at: int) -> bool:

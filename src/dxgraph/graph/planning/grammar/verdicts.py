@@ -66,7 +66,7 @@ _DIAGNOSIS = any_of(
     r" towards)"
 )
 _BARE_VERDICT = re.compile(
-    r"it|(?:does|do|will) (?:so )?(?:too|as well)|(?:settles|clinches|decides) (?:it|the matter)|the (?:result|test|"
+    r"it|(?:defines|establishes|proves) it|(?:settles|clinches|decides) (?:it|the matter)|the (?:result|test|"
     r"screen) is (?:invalid|void)|"
     r"(?:(?:it|this|that|they|the (?:patient|person)) )?(?:(?:is|are|must|can|may|should|be|also|always|then|all|"
     r"both|each) )*"
@@ -183,6 +183,11 @@ class Topic:
         words = self.quantity().split()
         return ["".join(word[0] for word in words).upper()] if len(words) > 2 else []
 
+    def side(self) -> str:
+        """Return "high" for a name such as "hyperkalaemia", "low" for "hypokalaemia", or nothing."""
+        found = re.match(r"(?i)(?P<high>hyper|raised |elevated |increased )|hypo|reduced ", "".join(self.names[:1]))
+        return "" if not found else "high" if found["high"] else "low"
+
     def is_name(self, text: str) -> bool:
         """Say whether the text is one of the condition's names and no more."""
         return self.has_word(text) and self.opens_with(text)
@@ -244,6 +249,7 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
         if len(grade) > 3 or topic.is_graded or not re.search(rf"(?:free|total|serum) {grade}", text)
     ]
     grades = [grade for grade in grades if topic.is_graded or not _describes_a_finding(grade, head, topic)]
+    grades = [grade for grade in grades if topic.is_graded or grade != topic.side()]
     grades = [] if re.search(rf"{_DEGREE} or {_DEGREE}", plain) else grades  # it names no one class
     is_denied = any(not topic.has_word(word) for word in _ABSENT.findall(main if is_whole else plain))
     role: Role
