@@ -1,4 +1,46 @@
 # Model-written notes, each with the rule that it states. One without a rule is beyond the grammar, and must be refused.
+- condition: Severe hyperkalaemia
+  text: Treat as severe if the potassium is 6.5 mmol/L or higher, or at any level if there are ECG changes.
+  rule: potassium >= 6.5 mmol/L or ecg_changes
+- condition: Indication for steroids in hepatitis
+  text: Prednisolone is indicated for a discriminant function of 32 or more. Encephalopathy is an indication in its own
+    right.
+  rule: discriminant_function >= 32 or encephalopathy
+- condition: Hypoglycaemia, serious
+  text: An episode is serious if the glucose is below 3.0 mmol/L, and also whenever the person needs outside help, whatever
+    the meter shows.
+  rule: glucose < 3 mmol/L or outside_help
+- condition: Rheumatoid flare
+  text: 'At least half of the following four must be present: morning stiffness, swollen joints, CRP above 10 mg/L, fatigue.'
+  rule: at least 2 of (morning_stiffness, swollen_joints, crp > 10 mg/L, fatigue)
+- condition: High-risk syncope score
+  text: 'Each finding adds to the score: abnormal ECG (+2), heart disease (+1), systolic BP below 90 mmHg (+2). A vasovagal
+    prodrome counts against (−1). The cut-off for high risk is 3 or more.'
+  rule: 'points(2: abnormal_ecg, 1: heart_disease, 2: systolic_bp < 90 mmHg, -1: vasovagal_prodrome) >= 3'
+- condition: Irritable bowel syndrome
+  text: Abdominal pain with a symptom duration of 6 months or more supports a positive diagnosis only when there are no
+    alarm features, meaning rectal bleeding, weight loss or anaemia.
+  rule: abdominal_pain and symptom_duration >= 6 months and not (rectal_bleeding or weight_loss or anaemia)
+- condition: Idiopathic pericarditis
+  text: Pericarditic pain with a CRP above 10 mg/L is labelled idiopathic, but the label is inappropriate for anyone who
+    has cancer or uraemia.
+  rule: pericarditic_pain and crp > 10 mg/L and not (cancer or uraemia)
+- condition: Eligibility for ambulatory care
+  text: 'Patients with a CURB score of 1 or less are eligible. The following override the score and make the patient ineligible:
+
+
+    - SpO2 below 92%
+
+    - vomiting'
+  rule: curb_score <= 1 and not (spo2 < 92 % or vomiting)
+- condition: Primary hypertension
+  text: The systolic pressure is at least 140 mmHg. Before calling it primary, make sure that renal artery stenosis and
+    hyperaldosteronism are both absent.
+  rule: systolic_pressure >= 140 mmHg and not (renal_artery_stenosis or hyperaldosteronism)
+- condition: Essential tremor
+  text: A bilateral action tremor with a tremor duration of at least 3 years is essential tremor. Parkinsonism, dystonia
+    and ataxia must not be present.
+  rule: bilateral_action_tremor and tremor_duration >= 3 years and not (parkinsonism or dystonia or ataxia)
 - condition: Abnormal six-minute walk
   text: Healthy older adults cover 400 m or more. A shorter distance is abnormal.
   rule: healthy_older_adults and distance < 400 m
@@ -610,6 +652,18 @@
 - condition: Inadequate ventilation
   text: Ventilation is adequate while the PaCO2 stays at or under 6 kPa. Once it does not, ventilation is inadequate.
   rule: paco2 > 6 kPa
+- condition: Significant proteinuria
+  text: 'People with diabetes are held to a lower threshold than others: their ACR is significant at 3 mg/mmol or more,
+    whereas without diabetes it must reach 30 mg/mmol.'
+  rule: null
+- condition: Aneurysm surgery threshold
+  text: Surgery is advised at a root diameter of 55 mm or more. In Marfan syndrome the aorta ruptures earlier, so operate
+    at 50 mm or more.
+  rule: null
+- condition: Diabetes diagnosis
+  text: In a symptomatic person, one random glucose of 11.1 mmol/L or more is diagnostic. In everyone, symptomatic or
+    not, so is an HbA1c of 48 mmol/mol or more.
+  rule: null
 - condition: Hypoxaemia
   text: For most adults an SpO2 below 94% counts as hypoxaemia. People with COPD live at lower saturations, so for them
     the alarm is not raised until it drops below 88%.

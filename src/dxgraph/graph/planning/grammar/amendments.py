@@ -19,7 +19,7 @@ from dxgraph.graph.planning.grammar.drafts import (
 )
 from dxgraph.graph.planning.grammar.findings import is_prose
 from dxgraph.graph.planning.grammar.frames import EMPTY
-from dxgraph.graph.planning.grammar.groups import person_at
+from dxgraph.graph.planning.grammar.groups import PERSON, person_at
 from dxgraph.graph.planning.grammar.note import Claim, Refusal
 from dxgraph.graph.planning.grammar.tokens import Unexplained, has, has_limit, is_command, main_verb, text_of, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, says_not_enough
@@ -131,6 +131,7 @@ def _with_exclusion(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
         or (statement.has_criteria and statement.verdict.role != "diagnoses")
         or _RESTRICTS.search(said)
         or _UNDONE_BY.fullmatch(said)
+        or re.search(rf"{PERSON.pattern} (?:who|with)$", said)
         or re.match(r"(?:is|are) never\b", said)
         or _names_new_patients(assembly, claim)
         or _POINTS_ELSEWHERE.search(said)

@@ -26,7 +26,7 @@ def graded_claims(selection: Selection) -> list[Claim]:
             ]
     names = {grade_name(selection, claim).lower() for claim in labelled}
     is_only = len(labelled) == 1 and labelled[0].statement.verdict.role == "names"
-    if is_only and all(claim.statement.verdict.is_aside for claim in selection.defining()):
+    if is_only and all(claim.statement.verdict.is_aside and claim not in labelled for claim in selection.defining()):
         return labelled  # a note that defines only the severe form says nothing of the others
     is_scale = (
         len(names - {"normal", "abnormal"}) > 1 or len(names) > 2 or (len(names) > 1 and selection.topic.is_graded)

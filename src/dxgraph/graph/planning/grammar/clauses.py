@@ -198,7 +198,13 @@ class Clauses:
         if is_coordinated and is_clause and verb is not None:
             is_next_band = is_time(rest[0]) and has(rest[:1], "limit") and right[0] is not rest[0]
             is_dismissed = first and first.form == "concludes" and not has_limit(left) and joint[-1].word == "but"
-            if is_next_band or (is_dismissed and criteria_at(rest)):
+            is_taken_back = (
+                first
+                and first.form == "concludes"
+                and joint[-1].word == "but"
+                and right[0].word in ("the", "this", "it")
+            )
+            if is_next_band or (is_taken_back and has(right, "with", "if")) or (is_dismissed and criteria_at(rest)):
                 return True  # "…, and over 70 years it is 9", "One is not enough, but two are"
         if has(joint, "colon"):
             if criteria_at(left):

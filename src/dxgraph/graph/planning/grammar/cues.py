@@ -20,6 +20,7 @@ _GOES_ON = re.compile(
     r"^(?:so|as) (?:too )?(?:is|are|does|do)\b|\bthe same (?:goes|applies|holds)\b|^in addition there must\b|"
     r"\bmust (?:also )?be (?:joined|accompanied)\b|"
     r"\b(?:it|this) (?:is|can|may|should) also (?:be )?(?!called|termed|named|used)(?:\w+ed|made|met)\b|"
+    r"\bso (?:is|does) an? |"
     r"\balso (?:qualif|count|meet)"
 )
 _OVERRIDES = any_of(
@@ -39,7 +40,7 @@ WITHDRAWS = re.compile(
 )
 _OTHER_LIMIT = any_of(
     r"for (?:them|these|those|such|this group)|in (?:them|these|such)|there the|(?:fe)?males?|(?:wo)?m[ae]n|boys?|"
-    r"^(?:if (?:she|he|they|there|not)|without|otherwise)|girls?|figure|line|bar|threshold|cut-?off|"
+    r"^(?:if (?:she|he|they|there|not)|without|otherwise|in|during|among)|girls?|figure|line|bar|threshold|cut-?off|"
     r"limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|report)|(?:years|weeks) it is"
 )
 _SOME_PATIENTS = re.compile(
@@ -71,6 +72,7 @@ _NO_FINDING = any_of(
     r"no|not|none|neither|nothing|both|all|any|each|either|one|two|three|four|single|this|that|these|it|"
     r"samples?|specimens?|tests?|testing|referral|review|advice|consent|care|caution|imaging|scan|assessment|\w+ing"
 )
+_A_CONDITION = re.compile(r"(?:also (?:if|when|whenever|for|in)|whenever|unless|provided|only (?:if|when)) ")
 _FOR_BOTH = any_of(r"both|alike|either|same")
 _BACK_TO_THE_LIMIT = any_of(
     r"not|never|fail\w* to|without|less|lower|short\w*|small\w*|slow\w*|higher|longer|otherwise|else"
@@ -90,6 +92,9 @@ def check_cues(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
         )
         if is_near and not sentence.is_aside and (reason := _what_is_lost(note, rule, sentence, used)):
             raise Refusal(reason, sentence)
+    for clause in note.remarks:
+        if any(clause.place == sentence.place for sentence in used) and _A_CONDITION.match(clause.words):
+            raise Refusal(f"“{clause.words}” is not understood", clause)
     _check_side(note, used)
 
 

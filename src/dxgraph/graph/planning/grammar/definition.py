@@ -227,6 +227,9 @@ def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
         and not re.search(r"most|fewer|less|no more", sentence.words)
     ):
         raise Refusal("it is not clear what is denied", sentence)
+    for fact in terms_of(rule, Fact):
+        if fact.name.endswith(" than"):
+            raise Refusal(f"“{fact.name}” is not understood as the name of a finding", sentence)
     for term in terms_of(rule, Measure):
         if term.name and not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name):
             raise Refusal(f"“{term.name}” is not understood as the name of a measurement", sentence)

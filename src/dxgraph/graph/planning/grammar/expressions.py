@@ -40,6 +40,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     Token,
     Tokens,
     Unexplained,
+    after,
     find,
     has,
     has_limit,
@@ -51,7 +52,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     words_of,
 )
 from dxgraph.graph.planning.grammar.verdicts import GRADE
-from dxgraph.graph.planning.grammar.vocabulary import OPENING, PREDICATE
+from dxgraph.graph.planning.grammar.vocabulary import DENIAL, OPENING, PREDICATE
 from dxgraph.graph.planning.words import any_of
 from dxgraph.tools.declarations import Input
 
@@ -189,6 +190,9 @@ class Parser:
             end = min(end, first_break(body, 0, ("comma",)))
         rule = with_label(self, label, _lone_limit(body[:end], label) or self.parse_clauses(body[:end]))
         rule = as_one_fact(body[:end], rule) if len(label) == 1 and tokens[at].kind == "colon" else rule
+        is_kinds = isinstance(rule, Or) and not has(body[:end], "not", "without")  # "no alarm signs, meaning A or B"
+        if is_kinds and after(trimmed(label, OPENING), DENIAL):
+            return self.parse_clauses([*tokens[:start], as_token(negate(rule)), *body[end:]])
         is_described = all(type(term) in (Fact, Compound) for term in criteria(rule)) and tokens[at].kind == "colon"
         if is_described and len(label) > 1 and all(token.kind == "word" for token in label):
             rule = Compound(text_of(label), rule)  # a user may give the label or what describes it

@@ -53,7 +53,10 @@ THETA = re.compile(
     re.IGNORECASE,
 )
 SCORING = any_of(r"points?|pts|scor(?:es?|ed|ing)|totals?|sum|add")
-SOURCES = re.compile(r" \((?=[^()]*\b(?:19|20)\d\d\b)[^()<>≥≤]*\)")
+# A citation in brackets, or the strength of a recommendation
+SOURCES = re.compile(
+    r" \((?=[^()]*\b(?:(?:19|20)\d\d|GRADE [12][A-D]|[Ll]evel (?:of evidence:? )?[A-C]|recommendation)\b)[^()<>≥≤]*\)"
+)
 DEFINING_LABEL = re.compile(
     r"(?:diagnos\w+|definition|(?:diagnostic )?criteri\w+|threshold|when to \w+)[:.] ", re.IGNORECASE
 )

@@ -22,6 +22,7 @@ _POINTS: list[Rewording] = [
         r"(?<=: )(?:[^;]+, [-+]?\d; ){2,}[^;]+, [-+]?\d(?=\.?$)",
         lambda found: re.sub(r", (?=[-+]?\d(?:;|$))", " scores ", found[0]),
     ),
+    (r"(?<=unless the )(score|total) is (?:zero|0)(?=\.?$)", r"\1 is below 1"),
     (r"\bnone or one(?= =)", "0 or 1"),
     (r"\ban (?:extra|additional) point\b", "1 point"),
     (r"\bone-point (\w+)", r"\1, 1 point each"),
@@ -34,12 +35,13 @@ _COUNTS: list[Rewording] = [
     (r"\b(two|three|four|five|\d) or all(?: (?:three|four|five|six|\d))?\b", r"\1 or more"),
     (r"\b(?:the )?(?:whole|full|complete|entire) triad\b", "all three"),
     (
-        r"\b(?:(more than)|at least) half(?= of (?:the|these) (?:following )?(\w+))",
+        r"(?i)\b(?:(more than)|at least) half(?= of (?:the|these) (?:following )?(\w+))",
         lambda found: _half(*found.groups()),
     ),
     (r", that is,? \w+ or more(?=:)", ""),
     (
-        r"\b((?:one|two|three|four|five|six|\d)\b(?: [\w-]+){1,6}s), (?:which are|these being|namely) (?=[^;]*,)",
+        r"\b((?:one|two|three|four|five|six|\d)\b(?: [\w-]+){1,6}s), (?:which are|which concern|these being|"
+        r"namely) (?=[^;]*,)",
         r"\1: ",
     ),
     (
@@ -185,6 +187,10 @@ _DEMANDS: list[Rewording] = [
     ),
     (r"\bbut then only\b", "but only"),
     (
+        r"^Before \w+ing [^,]+, (?:make sure|ensure|confirm|check|establish) that ",
+        "In addition, the diagnosis requires that ",
+    ),
+    (
         r"^(?:Besides|In addition to|As well as|On top of|Along with) (?!th(?:is|at|ese)\b)([^,]+), (?:there (?:must|"
         r"has to|have to) be|the \w+ (?:must have|needs|requires)) ",
         r"The diagnosis requires \1, plus ",
@@ -214,7 +220,8 @@ _DEMANDS: list[Rewording] = [
 _ROUTES: list[Rewording] = [
     (r"\band likewise\b", "or"),
     (r"^(?:In the absence of|Without) (?:these|those|that|this|either|them|one|it),", "Failing that,"),
-    (r",? and (?:equally|likewise|also|again) (?:if|when)\b", ", or if"),
+    (r",? and (?:equally|likewise|also|again) (?:if|when|whenever)\b", ", or if"),
+    (r"\bor,? (?:at any|whatever the|regardless of the) \w+,? (?=(?:if|when) )", "or "),
     (r"(^|, and )([^,;]+) (does|do|is|will) (?:so )?(?:too|as well)(?=\.$)", r"\1so \3 \2"),
     (r", and to (?=anyone|everyone|any |those |people |patients )", "; or "),
     (r"\beither (has|have|is|shows) ([^,;]+) or \1 ", r"\1 either \2 or "),
@@ -290,6 +297,7 @@ _PHRASING: list[Rewording] = [
     (r", (?:seen|shown|evident|manifest\w*|presenting) as (.+? or)(?: as)?\b", r", meaning \1"),
     (r"(?<=diagnosis )is (?:\w+ly )?\w+(?:al|ic),? and (?=(?:rest|depend|relie|turn|hinge|require|need)s|is )", ""),
     (r"(?<=makes the diagnosis), which is\b", "; the diagnosis is"),
+    (r"(?<=the diagnosis), which (?=is made|rests|requires|depends)", "; the diagnosis "),
     (r"^(?:Treat|Regard|Classify|Report|Label|Count) as ([\w -]+?) (?=(?:any|every) )", r"Diagnose \1 in "),
     (r"^Only (when|if) (.+) (is|can|should|may) (the \w+) (.+?)\.$", r"\4 \3 \5 only \1 \2."),
     (r"\b(?:is|are) \w+(?:ic|ive), with (?=an? [^,;]*\d)", "has "),

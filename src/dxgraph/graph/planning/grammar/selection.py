@@ -30,7 +30,7 @@ LOWEST_RANK = 2
 SURELY_ALTERNATIVE = re.compile(
     r"\balternativ(?:ely|e\b(?! (?:diagnos|cause|explanation)))|"
     r"\b(?:failing that|(?:if|when) (?:that|this|it) (?:is not|fails)|^in the (?:remainder|rest)|without that|"
-    r"in its absence|equivalent|just as|in (?:its )?place|"
+    r"in its absence|equivalent|just as|in (?:its )?place|in its own right|(?:accepted|used) instead|"
     r"(?:is|are) (?:also |equally |each |reason )?(?:enough|sufficient)|suffices|(?:settles|clinches) (?:it|"
     r"the (?:matter|"
     r"diagnosis))|"

@@ -60,7 +60,8 @@ _DIAGNOSIS = any_of(
     r"disorder|label|term|name|"
     r"disease|pattern|rule|threshold|limit|cut-?off|triad)|qualif(?:y|ies)|eligible|positive|confirm(?:s|ed)|met|"
     r"(?:excludes?|rules?|invalidates?|precludes?|negates?) (?:it|this)|must be absent|(?:is|are) (?:excluded|"
-    r"ineligible|exempt|left out|not included)|exclusions?|^exclude$|contraindicat\w+|fulfilled|satisfied|"
+    r"ineligible|exempt|left out|not included)|exclusions?|^exclude$|makes? (?:\w+ ){1,2}(?:ineligible|unsuitable)|"
+    r"contraindicat\w+|fulfilled|satisfied|"
     r"this (?:pattern|condition|"
     r"finding|state)|(?:first|second|third|other|another) (?:route|way|is)|^counts|(?:not |also )counts?|counts(?= as|"
     r" towards)"
@@ -84,7 +85,8 @@ ACTION = any_of(
 )
 _ABSENT = any_of(
     r"not|no(?! (?:further|other|more|need))|never|cannot|\w+n't|exclude[sd]?|rule[sd]? (?:\w+ ){0,2}out|unlikely|"
-    r"(?:(?<=term is )|(?<=label is ))(?:dropped|removed)|ceases?|stops being|outside (?:the|this) (?:definition|"
+    r"(?:(?<=term is )|(?<=label is ))(?:dropped|removed)|inappropriate|ceases?|stops being|outside (?:the|"
+    r"this) (?:definition|"
     r"category|criteria|diagnosis)|negates?|left out|lapses?|rejects?|"
     r"absent|ineligible|exempt|withh[eo]ld|against|invalidates?|precludes?|disqualif\w+|exclusions?|set aside|"
     r"contraindicat\w+|incompatible|inconsistent|invalid|void|rejected|abandoned|discarded|overturn\w+|cancel\w*|"
@@ -99,7 +101,8 @@ _ASIDE = any_of(
     r"rare\w*|frequent\w*|most|many|some|affects?|prevalen\w+|studies|(?:one|a|validation) study|trials?(?! of)|series|"
     r"cohorts?|was|were|(?<!have )(?<!has )had|"
     r"former\w*|previous\w*|older (?:\w+ )?(?:guid\w+|definitions?|criteria|texts?)|no longer|withdrawn|superseded|"
-    r"historic\w+|used to|caus\w+|your|consider(?! (?:the|an?) (?:patient|person|child)|$)|suspect(?:ed)?|"
+    r"historic\w+|(?<!be )(?<!is )used to|caus\w+|your|consider(?! (?:the|an?) (?:patient|person|child)|$)|"
+    r"suspect(?:ed)?|"
     r"likel(?:ier|ihood)|more likely|"
     r"possible|tends?|associated|worse|danger\w*"
 )
@@ -107,7 +110,7 @@ _DEFINES = any_of(
     r"the diagnosis|diagnos(?:ed|e)|defin(?:ed|es?)|(?:is|as) positive|criteri\w+ (?:is|are) met|labell?ed"
 )
 _OF_THE_PAST = any_of(
-    r"was|were|former\w*|previous\w*|older|no longer|used to|historic\w+|some|often|usually|"
+    r"was|were|former\w*|previous\w*|older|no longer|(?<!be )(?<!is )used to|historic\w+|some|often|usually|"
     r"consider(?! (?:the|an?) (?:patient|person|child)|$)|suspect|your|"
     r"resol\w+|remission|recover\w+|control\w*|respon[ds]\w*"
 )
