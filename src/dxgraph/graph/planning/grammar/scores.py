@@ -70,7 +70,7 @@ def _points_at(tokens: Tokens, *, in_entry: bool) -> list[int]:
             rf"\b(?:{_AWARDS})(?: each| a further| another| only| away| off)?$|\bweighted (?:\w+ )*at$", previous
         ) and not has(tokens[at + 1 : at + 2], "limit")
         is_awarded = is_awarded and not _COUNTED.match(words_of(tokens[at + 1 : at + 3]))
-        is_awarded = is_awarded or re.fullmatch(r"\([-+]\d\)", token.text)
+        is_awarded = is_awarded or bool(re.fullmatch(r"\([-+]\d\)", token.text))
         is_last = token.inner or has(tokens[at - 1 : at], "colon") or (has(tokens, "colon") and at > 2)
         is_signed = at == 0 and token.text[0] in "+-"
         ends_entry = in_entry and (is_signed or (is_last and not has(tokens[at + 1 : at + 2], "word", "prep")))
