@@ -38,7 +38,16 @@ def read_bands(sentences: Sequence[tuple[str, Tokens]]) -> list[Band]:
     short = []  # each band's abbreviation
     for place, (text, tokens) in enumerate(sentences):
         emphasised = [clean(name) for name in _EMPHASISED.findall(text)]
-        tokens = [_as_limit(token) for token in tokens]
+        # The 0 of "grade 0" is part of a name.
+        tokens = [
+            token
+            if token.text == "0"
+            and at
+            and tokens[at - 1].kind == "word"
+            and tokens[at - 1].word not in ("score", "total")
+            else _as_limit(token)
+            for at, token in enumerate(tokens)
+        ]
         flat = [part for token in tokens for part in (token.inner if has(token.inner, "limit") else [token])]
         for stretch in stretches_around(flat, [at for at, token in enumerate(flat) if token.kind == "limit"]):
             at = find(stretch, "limit") or 0

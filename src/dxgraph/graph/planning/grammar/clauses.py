@@ -208,7 +208,9 @@ class Clauses:
                 return True  # "…, and over 70 years it is 9", "One is not enough, but two are"
         if has(joint, "colon"):
             if criteria_at(left):
-                return is_clause and has_limit(main) and verb is not None and not criteria_at(rest)
+                own = self._frame(rest) if verb and criteria_at(rest) else None
+                is_own = own and own.form == "concludes" and read_verdict(own.said, self.topic).role == "diagnoses"
+                return is_clause and has_limit(main) and verb is not None and bool(is_own or not criteria_at(rest))
             frame = self._frame(rest) if is_clause and main_verb(rest) is not None and not has_limit(rest) else None
             if frame and frame.form == "concludes":
                 return read_verdict(frame.said, self.topic).role in ("names", "diagnoses")

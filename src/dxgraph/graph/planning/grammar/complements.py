@@ -6,7 +6,7 @@ _OTHER_SIDE = re.compile(
     r"\botherwise\b|(?:no longer|not) the case|^(?:if|when|once) (?:\w+ ){0,2}not,|\b(?:any|every)(?:thing|one|"
     r"body) else\b|"
     r"^the (?:remainder|rest|others)\b|^(?:every|any|all)(?: the)? (?:others?|remaining|rest)\b|\bfall\w* short|"
-    r"\bfails? on (?:either|any)|^failure to|\b(?:who|that) (?:can|do|does) not \w+ (?:this|that|these)\b|"
+    r"\bfails? on (?:either|any)|^failure to|\b(?:who|that) (?:can|do|does) not (?:pass|\w+ (?:this|that|these))\b|"
     r"\bmiss\w* (?:either|any|this|that)\b|\b(?:that|who|which) do(?:es)? not(?= (?:is|are|ha))|"
     r"\b(?:do(?:es)? )?(?:not|never|can not|fail\w* to) (?:meets?|achieves?|satisf\w+|manages?|reach\w*|gets?|attains?|"
     r"rise|climb|do) (?:this|these|it|that|them|so)\b|"

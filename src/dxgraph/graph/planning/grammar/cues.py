@@ -35,6 +35,7 @@ WITHDRAWS = re.compile(
     r"\b(?:contraindicat\w+|incompatible|(?:is|are) a bar|unsuitable|ineligible|disqualif\w+|deferral|deferred|"
     r"vetoe?s?|trumps?|overrides?)\b|"
     r"\b(?:takes?|puts?|keeps?) (?:it|them|the \w+) out\b|\b(?:is|are) not (?:included|covered|counted)\b|"
+    r"\b(?:all|each|both|these|they) must (?:first )?(?:have been|be) (?:ruled out|excluded)\b|"
     r"\bmakes? (?:it|the \w+) (?:\w+ ){1,3}(?:rather than|instead)|\b(?:turns?|turned) (?:down|away)\b|"
     r"\b(?:ha(?:s|ve)|is|are|suggests?|indicates?|means) (?!used|given)(?:\S+ ){1,4}instead$"
 )
@@ -204,7 +205,11 @@ def _changes(note: Note, rule: Rule, sentence: Sentence, places: set[int]) -> bo
             r"\b(?:numbers?|levels?|values?|results?|measurements?|readings?|scores?|totals?|figures?)\b",
             words[override.end() :],
         )
-        is_advice = note.topic.is_aside(words) or (is_command(sentence.tokens) and not re.search(r" if | with ", words))
+        is_advice = (
+            note.topic.is_aside(words)
+            or re.match(r"the \w+ should be ", words)
+            or (is_command(sentence.tokens) and not re.search(r" if | with ", words))
+        )
         if speaks_of_limits and not is_advice:
             return True
     if re.match(r"(?:do not|never) .*\b(?:if|when|in the presence of)\b", words) and not note.topic.is_aside(words):

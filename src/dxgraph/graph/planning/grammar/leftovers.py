@@ -77,7 +77,7 @@ _TAKES_UP = any_of(
 _WORK_UP = any_of(r"(?:be|is|are) (?:offered|tested|checked|measured|screened|requested|done|performed|given|started)")
 _DESCRIBES = any_of(
     r"seldom|(?:becomes?|more|less) likely|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|"
-    r"commonly|typical(?:ly)?|classic(?:al)?(?:ly)?|sometimes|"
+    r"commonly|typical(?:ly)?|classic(?:al)?(?:ly)?|characteristically|sometimes|"
     r"rarely|many|most|some|may|might|was|were"
 )
 
@@ -149,7 +149,7 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         token.bounds for outer in statement.stated for token in outer.inner if token.kind == "limit" and token.bounds
     ]
     is_dismissed = says_not_enough(words) and (verdict.is_denied or "only" in words or verdict.role == "other")
-    if not limits or is_dismissed or words.startswith("there is more than one "):
+    if not limits or is_dismissed or re.search(r"(?:^there is|to|in) more than one ", words):
         return ""
     if has_count(rule) and not re.search(r"\d", words) and not (verdict.share == 1 or statement.setting):
         return ""  # "Those with one or two are at risk" speaks of those who fall short of the count

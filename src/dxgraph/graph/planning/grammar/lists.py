@@ -260,7 +260,7 @@ def _read_entries(reader: ProseReader, entries: list[Entry], lead: str) -> None:
             joint = _column_joint(reader, lead) if entry.alternatives else ""
             texts = [next(layout.sentences(text), "") for text in (entry.text, *entry.alternatives)]
             texts = [
-                re.sub(r"(?<=\S); (?!(?:or|and|plus|with|no|unless)\b)[^\d;]+$", "", text)
+                re.sub(r"(?<=\S); (?!(?:or|and|plus|with|no|unless)\b)[^\d;]+(?:in \d+ \w+)?$", "", text)
                 if re.search(r"\d", text)
                 else text
                 for text in texts

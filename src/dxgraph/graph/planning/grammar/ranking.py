@@ -15,7 +15,7 @@ FIRM = any_of(
 HEDGED = any_of(r"your|may(?! be (?:made|diagnosed|called|labell?ed|assumed|used))|might|could|often|usually|sometimes")
 USUALLY = any_of(
     r"\d+% of (?:people|patients|adults|children|women|men|the population)|often|usually|commonly|typically|sometimes|"
-    r"rarely|frequently|generally"
+    r"rarely|frequently|generally|characteristically"
 )
 ONLY = re.compile(r"\bonly (?:be |if |when |in |once |after )")
 AROUND_A_CLASS = any_of(

@@ -150,6 +150,7 @@ def _paired(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token]
     is_named = word == "both" and re.fullmatch(
         r"both (?!m(?:aj|in)or|the|of)\w+ (?:symptoms|signs)", words_of(tokens[at:middle])
     )
+    is_named = is_named or (word == "either" and has(tokens[at + 1 : at + 2], "number"))  # "either two major, or…"
     if (
         middle is None
         or (read_reference(first_phrase(tokens[at:])) and tokens[middle].word != "nor" and not is_named)
@@ -164,6 +165,8 @@ def _paired(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token]
     if word == "both" and at and tokens[at - 1].kind == "verb" and tokens[at + 1].kind == "limit":
         return None
     end = middle + 1 + end_of_scope(tokens[middle + 1 :])
+    if tokens[middle - 1].kind == "comma" and has(tokens[end : end + 1], "plus") and word == "either":
+        end += 1 + end_of_scope(tokens[end + 1 :])  # in "either A, or B plus C", no comma parts C from B
     if tokens[middle - 1].kind != "comma":
         closing = ("and", "plus", "comma") if connective == "or" else ("plus", "comma")
         end = min(end, first_break(tokens, middle + 1, closing), find(tokens, "semicolon", start=middle) or end)

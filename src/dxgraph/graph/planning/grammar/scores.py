@@ -35,7 +35,9 @@ _AWARDS = (
 _AROUND_POINTS = any_of(
     rf"{_AWARDS}|is|are|each|apiece|for|per|to|if|when|of|with|and|a further|further|another|then|also|away|off|more|"
     r"(?:the )?(?:following|these|below)(?: \w+)?|items?|criteri(?:a|on)|features?|findings?|factors?|signs?|present|"
-    r"that (?:is present|applies)|every|go(?:es)?|while|whereas|but|the patient|patients?|answer(?:ed)?|yes|one of|"
+    r"that (?:is (?:present|true)|applies)|lines? that (?:is true|applies)|every|go(?:es)?|while|whereas|but|"
+    r"the patient|patients?|"
+    r"answer(?:ed)?|yes|one of|"
     r"component|variable"
 )
 _COUNTED = re.compile(rf"(?!points?)(?:\w+ )?(?:{CRITERIA_NOUNS})\b")  # "takes one item"

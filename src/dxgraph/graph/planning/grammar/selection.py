@@ -59,6 +59,10 @@ _SUFFICES = any_of(r"(?:also )?(?:confirms|establishes|mandates|warrants|proves|
 _IS_ENOUGH = re.compile(
     r"^(?:is|are) (?:each |reason )?(?:enough|sufficient)(?: on (?:its|their) own| by itself| to \w+)?$"
 )
+_MORE_THAN_ONE = re.compile(
+    r"^there (?:is|are) (?:more than one|several) |(?:to|into|in) more than one (?:group|category|row)\b"
+)
+_BACKGROUND = re.compile(r"\brisk (?:is|rises|increases)\b|\bscreen (?:all |every )?\w+ (?:between|aged|over|under)\b")
 _MANDATORY = any_of(r"mandatory|essential|obligatory|required|entry|prerequisite|must")
 _POINTS_TO_A_LIST = re.compile(r"\b(?:of (?:these|them|those|the)|following|below|above|table|listed)\b|…")
 _RANGE_OF_A_SCORE = re.compile(r"\b(?:maximum|highest possible|(?:runs?|rang\w+|goes|scale|scored) (?:of |from )?0\b)")
@@ -170,7 +174,8 @@ class Selection:
         )
         if is_count(claim) and is_announced and statement.verdict.role == "other" and "one" not in words_of(stated):
             return False  # "Three tests are in use"
-        if re.match(r"there (?:is|are) (?:more than one|several) ", statement.words):
+        is_background = _BACKGROUND.search(statement.words) and not self.topic.has_word("risk")
+        if is_background or _MORE_THAN_ONE.search(statement.words):
             return False
         if not self.note.awards or claim.grade:
             return True
@@ -332,7 +337,9 @@ class Selection:
         )
         is_same = is_same or (bool(said) and said == words_of(main.statement.said)) or said.startswith("it also")
         is_beside = claim.sentence.paragraph == main.sentence.paragraph and not USUALLY.search(words)
-        if USUALLY.search(said) or re.search(r"\b(?:may|might|could)\b(?! (?:\w+ )?(?:be|have|count|qualify))", said):
+        if USUALLY.search(words if statement.form == "plain" else said) or re.search(
+            r"\b(?:may|might|could)\b(?! (?:\w+ )?(?:be|have|count|qualify))", said
+        ):
             return False
         is_reported = (
             claim.sentence is main.sentence and not is_later and re.match(r"the patient (?:has|shows|reports) ", words)

@@ -342,7 +342,7 @@ class _Columns:
         is_described = (PERSON.fullmatch(title) or _GROUP_TITLE.search(title) or has_others) and not _is_value(cell)
         is_described = is_described and not re.search(r"(?i)\b(?:result|parameter|measure\w*|variable)\b", title)
         if is_described and self.groups.read_text(cell) is None:
-            return f"patients with {cell.replace(', ', ' and ')}"
+            return f"patients with {cell.replace(', or ', ' or ') if ' or ' in cell else cell.replace(', ', ' and ')}"
         return cell
 
     def entries(self, quotes: list[str]) -> list[Entry]:

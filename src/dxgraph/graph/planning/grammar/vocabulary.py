@@ -13,7 +13,7 @@ FOUND = (
     r"proved|proven|identified|met|fulfilled|satisfied|true|obtained|measured|established|required|needed|necessary|"
     r"mandatory|"
     r"obligatory|essential|visible|elicited|exists?|appl(?:y|ies)|holds?|occurs?|appears?|emerges?|arises?|"
-    r"supervenes?|develops?|coexists?|yes|ticked|"
+    r"supervenes?|develops?|coexists?|persist|yes|ticked|"
     r"together|at the same time|at once|as well|too|in addition|in the same (?:patient|person|sample)"
 )
 _SOMEONE = (
