@@ -150,10 +150,10 @@ def _paired(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token]
     is_named = word == "both" and re.fullmatch(
         r"both (?!m(?:aj|in)or|the|of)\w+ (?:symptoms|signs)", words_of(tokens[at:middle])
     )
-    is_named = is_named or (word == "either" and has(tokens[at + 1 : at + 2], "number"))  # "either two major, or…"
+    is_pair = is_named or (word == "either" and has(tokens[at + 1 : at + 2], "number"))  # "either two major, or…"
     if (
         middle is None
-        or (read_reference(first_phrase(tokens[at:])) and tokens[middle].word != "nor" and not is_named)
+        or (read_reference(first_phrase(tokens[at:])) and tokens[middle].word != "nor" and not is_pair)
         or (
             at
             and tokens[at - 1].kind == "prep"

@@ -62,7 +62,10 @@ _IS_ENOUGH = re.compile(
 _MORE_THAN_ONE = re.compile(
     r"^there (?:is|are) (?:more than one|several) |(?:to|into|in) more than one (?:group|category|row)\b"
 )
-_BACKGROUND = re.compile(r"\brisk (?:is|rises|increases)\b|\bscreen (?:all |every )?\w+ (?:between|aged|over|under)\b")
+_BACKGROUND = re.compile(
+    r"\brisk (?:is (?:greater|higher|highest|increased)|rises|increases) (?:with|in)\b|\bscreen (?:all |"
+    r"every )?\w+ (?:between|aged|over|under)\b"
+)
 _MANDATORY = any_of(r"mandatory|essential|obligatory|required|entry|prerequisite|must")
 _POINTS_TO_A_LIST = re.compile(r"\b(?:of (?:these|them|those|the)|following|below|above|table|listed)\b|…")
 _RANGE_OF_A_SCORE = re.compile(r"\b(?:maximum|highest possible|(?:runs?|rang\w+|goes|scale|scored) (?:of |from )?0\b)")
