@@ -1,5 +1,6 @@
-"""Write one training manifest of both fundus sets, with model-labelled masks: glaucoma_eyes.py DATA FOLDER [MODEL]
+"""Write training manifests of both fundus sets: glaucoma_eyes.py DATA FOLDER [MODEL]
 
+masks.csv is for the segmenter, and labelled.csv for the classifier and the plan.
 A photograph without an expert's mask gets one from MODEL, a disc and cup segmenter. If that finds no sure disc, the
 photograph is left out: in most of those it cannot be seen, and ODIR labels such an eye 0 all the same.
 """

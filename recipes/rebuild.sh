@@ -18,22 +18,25 @@ rebuild() {
       python recipes/modality_pictures.py "$data" "$work/modality"
       dxgraph train classifier "$work/modality/train.csv" --out "$models/$1" --size 112 --views 3 ;;
     disc-cup)
-      dxgraph train segmenter "$data/fundus/train.csv" --out "$models/$1" --modality fundus \
-        --region disc=1,2 --region cup=2 --crop 1.7 --steps 3600 ;;
+      dxgraph train segmenter "$data/fundus/train.csv" --out "$work/$1" --modality fundus \
+        --region disc=1,2 --region cup=2 --crop 1.7 --steps 3600
+      python recipes/glaucoma_eyes.py "$data" "$work/eyes" "$work/$1"
+      dxgraph train segmenter "$work/eyes/masks.csv" --out "$models/$1" --modality fundus \
+        --region disc=1,2 --region cup=2 --crop 1.7 --steps 5000 ;;
     glaucoma-classifier)
-      python recipes/glaucoma_eyes.py "$data" "$work/eyes"
+      [ -d "$work/eyes" ] || python recipes/glaucoma_eyes.py "$data" "$work/eyes"
       dxgraph train classifier "$work/eyes/labelled.csv" --out "$models/$1" --modality fundus --around disc-cup \
-        --pooling sectors --blur 2 --views 3 ;;
+        --pooling sectors --blur 2 --views 4 ;;
     disc-haemorrhage)
       dxgraph train classifier "$data/fundus/train.csv" --out "$models/$1" --modality fundus --around disc-cup \
         --label ref_haemorrhage --spots ref_haemorrhage_mask --blur 2 ;;
     heart-echo)
-      dxgraph train segmenter "$data/heart/echo/train.csv" --out "$work/$1" --modality echo \
-        --region ventricle=1,2 --region cavity=1 --region atrium=3 --size 160 --upright --steps 2600
-      dxgraph train segmenter "$data/heart/echo/train.csv" --out "$models/$1" --from "$work/$1" --size 192 --steps 1400 ;;
+      dxgraph train segmenter "$data/heart/echo/train.csv" --out "$models/$1" --modality echo \
+        --region ventricle=1,2 --region cavity=1 --region atrium=3 --size 192 --upright --paired --steps 5000 ;;
     heart-mri)
       dxgraph train segmenter "$data/heart/mri/train.csv" --out "$models/$1" --modality mri \
-        --region right_ventricle=1 --region left_ventricle=2,3 --region cavity=3 --field-mm 176 --steps 2600 ;;
+        --region right_ventricle=1 --region left_ventricle=2,3 --region cavity=3 --field-mm 176 \
+        --context-mm 10 --paired --validation "$data/heart/mri/dev.csv" --steps 6000 ;;
     ct-organs)
       python recipes/ct_slices.py "$data" "$work/slices"
       dxgraph train organs "$data/ct/train.csv" --out "$work/$1" --steps 4500
@@ -51,7 +54,7 @@ rebuild() {
         --region lesion=1 --encoder image-encoder --steps 6000 ;;
     glaucoma-plan)  # needs the scores that rebuilding glaucoma-classifier leaves
       dxgraph plan glaucoma --fresh --out "$work/glaucoma.yaml"
-      python recipes/glaucoma_eyes.py "$data" "$work/eyes"
+      [ -d "$work/eyes" ] || python recipes/glaucoma_eyes.py "$data" "$work/eyes"
       dxgraph batch glaucoma "$work/eyes/labelled.csv" --plan "$work/glaucoma.yaml" --out "$work/run" --no-reports
       dxgraph calibrate "$work/run" --by dataset --values "$models/glaucoma-classifier/other_source.csv" \
         --decisive classifier --prevalence 0.035 --out "$plans/glaucoma.yaml" ;;

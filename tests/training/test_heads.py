@@ -31,3 +31,16 @@ def test_a_soft_maximum_counts_the_rows_near_the_best():
     rows, parts = np.array([[1.0], [1.0], [-50.0]]), (np.array([[0.0, 1.0]]), np.zeros(2), np.zeros(1), np.zeros(0))
     assert Head(*parts).logits(rows)[1] == 1
     assert np.isclose(Head(*parts, softness=2).logits(rows)[1], 1 + 2 * np.log(2))
+
+
+def test_damping_leans_on_the_feature_that_views_agree_in():
+    random, made = np.random.default_rng(0), []
+    for number in range(200):
+        steady, unsteady = random.normal(number % 2, 0.7) + np.zeros(4), random.normal(2 * (number % 2), 1, 4)
+        made.append(
+            Labelled(
+                str(number), str(number), "", number % 2, np.dstack([steady, unsteady]).reshape(4, 1, 2), None, None
+            )
+        )
+    plain, damped = (fit_head(made, 2, Fitting(100, 0, picture_c=0.01, damping=d))[0].weights[:, 1] for d in (0, 4))
+    assert 0 < damped[1] / damped[0] < 0.7 * plain[1] / plain[0]

@@ -21,7 +21,8 @@ FOLDS = 5
 PROTOTYPES = 32
 # Regularisation, divided by the number of features; strong, because labelled pictures are few.
 PICTURE_C, SPOT_C = 3.0, 15.0
-OTHER_PICTURE_CS = (1.0, 0.3)
+# What else is tried where a source can be left out: the regularisation, and the damping of `_steadying`.
+OTHER_TRIALS = ((1.0, 0.0), (0.3, 0.0), (3.0, 4.0))
 FEWEST_SOURCES = 3
 SPOT_SOFTNESS = 1.0
 # A patch is a lesion from this share on; patches with less are left out, and so are most empty ones.
@@ -36,6 +37,7 @@ class Fitting:
     seed: int
     start: Head | None = None
     picture_c: float = PICTURE_C
+    damping: float = 0.0
 
 
 def balanced_weights(pictures: Sequence[Labelled]) -> np.ndarray:
@@ -63,8 +65,8 @@ def _choose_by_source(pictures: Sequence[Labelled], fitting: Fitting) -> tuple[F
     if len(mixed) < FEWEST_SOURCES or pictures[0].spots is not None:
         return fitting, None
     trials = []
-    for picture_c in (fitting.picture_c, *OTHER_PICTURE_CS):
-        trial, logits = replace(fitting, picture_c=picture_c), np.zeros((len(pictures), 2))
+    for picture_c, damping in ((fitting.picture_c, fitting.damping), *OTHER_TRIALS):
+        trial, logits = replace(fitting, picture_c=picture_c, damping=damping), np.zeros((len(pictures), 2))
         for source in dict.fromkeys(sources):
             tested = np.flatnonzero(sources == source)
             logits[tested] = _unseen_logits(pictures, np.flatnonzero(sources != source), tested, trial)
@@ -130,14 +132,25 @@ def _linear(pictures: Sequence[Labelled], fitting: Fitting) -> Head:
         change, shift = _correction((features - mean) / spread, offsets, labels, weights, strength, steps)
         coefficients, bias = start.weights + change / spread[:, None], start.bias + shift - (mean / spread) @ change
         return Head(coefficients.astype(np.float32), bias.astype(np.float32), mean, np.zeros(0), softness)
+    features = (features - mean) / spread
+    steadying = _steadying(features, len(pictures), fitting.damping) if fitting.damping else None
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the user chose the number of steps
         model = LogisticRegression(C=strength / features.shape[1], max_iter=steps)
-        model.fit((features - mean) / spread, labels, weights)
-    coefficients, bias = model.coef_ / spread, model.intercept_ - model.coef_ @ (mean / spread)
+        model.fit(features if steadying is None else features @ steadying, labels, weights)
+    found = model.coef_ if steadying is None else model.coef_ @ steadying.T
+    coefficients, bias = found / spread, model.intercept_ - found @ (mean / spread)
     if len(coefficients) == 1:
         coefficients, bias = np.vstack([0 * coefficients, coefficients]), np.append(0, bias)
     return Head(coefficients.T.astype(np.float32), bias.astype(np.float32), mean, np.zeros(0), softness)
+
+
+def _steadying(features: np.ndarray, pictures: int, damping: float) -> np.ndarray:
+    """Return a matrix that shrinks the directions in which views of one picture differ, as cameras do too."""
+    views = features.reshape(pictures, -1, features.shape[1])
+    differences = (views - views.mean(axis=1, keepdims=True)).reshape(features.shape)
+    variances, directions = np.linalg.eigh(differences.T @ differences / max(1, len(features) - pictures))
+    return directions / np.sqrt(1 + damping * variances.clip(min=0))
 
 
 def _correction(
