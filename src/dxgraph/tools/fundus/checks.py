@@ -15,7 +15,8 @@ FEWEST_DISC_PIXELS = 24
 DARKEST = 40
 FLATTEST = 4.0
 LEAST_SHARPNESS = 0.17
-LEAST_CERTAINTY = 0.7
+# Among several candidates a lesion or a reflection may pass by chance, so a later one must be surer than the first.
+LEAST_CERTAINTY, LEAST_LATER_CERTAINTY = 0.8, 0.9
 LEAST_ROUNDNESS = 0.8
 MOST_CUT_OFF = 0.25
 MOST_CUP_OUTSIDE = 0.15
@@ -66,7 +67,7 @@ def read_signs(image: Image.Image, prediction: Prediction) -> Signs:
     )
 
 
-def check(signs: Signs) -> None:
+def check(signs: Signs, least_certainty: float = LEAST_CERTAINTY) -> None:
     """Raise `Unusable` for the first check that fails."""
     failures = (
         (signs.brightness < DARKEST, "too_dark", "The photograph is too dark to outline the optic disc."),
@@ -78,7 +79,7 @@ def check(signs: Signs) -> None:
         ),
         (signs.sharpness < LEAST_SHARPNESS, "blurred", "The photograph is too blurred to outline the cup."),
         (
-            signs.certainty < LEAST_CERTAINTY or signs.roundness < LEAST_ROUNDNESS,
+            signs.certainty < least_certainty or signs.roundness < LEAST_ROUNDNESS,
             "no_disc",
             "No optic disc could be outlined with confidence.",
         ),

@@ -73,12 +73,13 @@ def outline_fellow_disc_and_cup(ctx: ToolContext, fellow_fundus: Picture) -> Out
 
 def find_disc(segmenter: Segmenter, photograph: Photograph) -> Prediction:
     """The first candidate that passes every check. If none does, why the likeliest one failed."""
-    failures = []
+    failures: list[Unusable] = []
     for candidate in itertools.islice(segmenter.candidates(photograph.image), MOST_ATTEMPTS):
         if window := segmenter.centre(photograph.image, candidate):
             prediction = segmenter.predict(photograph.image, window, ALL_FLIPS)
+            certainty = checks.LEAST_LATER_CERTAINTY if failures else checks.LEAST_CERTAINTY
             try:
-                checks.check(checks.read_signs(photograph.image, prediction))
+                checks.check(checks.read_signs(photograph.image, prediction), certainty)
             except Unusable as failure:
                 failures.append(failure)
                 if failure.code != "no_disc" and len(failures) > 1:
