@@ -96,6 +96,7 @@ def test_the_fellow_eye_gives_an_asymmetry(tmp_path, photograph):
         ({"cup_outside": 0.4}, "cup_outside_disc"),
         ({"ratio_shift": 0.3}, "unstable_ratio"),
         ({"cut_off": 0.4}, "disc_cut_off"),
+        ({"certainty": 0.75}, "no_disc"),
     ],
 )
 def test_checks_on_the_outline(fault, code):
