@@ -81,9 +81,15 @@ def _pick_frames(segmenter: Segmenter, view: str, cine: Cine, segmentations: Seg
     window = find_sector(framing.image(brightest(cine)))
     barriers = [np.ones(2)] * min(len(cine.frames), MOST_FRAMES)
 
+    stride = max(1, min(cine.frames.shape[1:3]) // 48)
+    coarse = ndimage.uniform_filter(cine.frames[: len(barriers), ::stride, ::stride].astype(np.float32), (0, 3, 3))
+
     def size_at(index: int) -> float:
         image = framing.image(cine.frames[index])
-        labels = paint(segmenter.predict(image, window).maps, segmenter.spec)
+        # The frame that looks least like this one stands for the other phase.
+        other = framing.image(cine.frames[int(np.abs(coarse - coarse[index]).sum(axis=(1, 2)).argmax())])
+        maps = segmenter.predict(as_input(segmenter.spec, image, partner=other), window).maps
+        labels = paint(maps, segmenter.spec)
         cavity = largest_piece(labels == CAVITY)
         if cavity.mean() >= SMALLEST_CAVITY:
             half, wall = cavity[::2, ::2], labels[::2, ::2] == MYOCARDIUM  # fine enough to see a valve

@@ -12,7 +12,7 @@ from dxgraph.tools.heart.simpson import ApicalView
 # Of the long axis from the vertical. On CAMUS's training patients it reaches 42°. A parasternal view lies across.
 MOST_TILT_DEGREES = 55
 # A barrier is the brightest point on the darkest way out of the cavity's base: 0 is like blood, 1 like the wall.
-OPEN_BARRIER, LEAST_CLOSING = 0.2, 0.2
+OPEN_BARRIER, LEAST_CLOSING = 0.25, 0.12
 # In grey levels above blood. A wall that is fainter has dropped out, and a gap in it says nothing.
 LEAST_WALL_CONTRAST = 40
 BRISK = 0.4  # a frame is in ejection if the cavity shrinks by this share of its fastest rate
@@ -58,7 +58,9 @@ def check_no_aortic_valve(barriers: Sequence[np.ndarray], sizes: np.ndarray, nam
     emptying, filling = change < BRISK * change.min(), change > 0
     if not (emptying.any() and filling.any()):
         return  # less than a beat cannot show a valve both open and closed
-    open_level, closed_level = (np.median(np.array(barriers)[found][when], axis=0) for when in (emptying, filling))
+    levels = np.array(barriers)[found]
+    # A valve is shut for most of the filling, whereas a faint wall flickers.
+    open_level, closed_level = np.median(levels[emptying], axis=0), np.quantile(levels[filling], 1 / 3, axis=0)
     if ((open_level < OPEN_BARRIER) & (closed_level > open_level + LEAST_CLOSING)).any():
         raise Unusable(
             "wrong_view",
