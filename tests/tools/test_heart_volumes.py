@@ -5,8 +5,6 @@ import numpy as np
 import pytest
 
 import dxgraph
-from dxgraph.tools.heart.declarations import MRI_LABELS
-from dxgraph.tools.heart.volumes import trim_right_base
 from tests.phantoms import ellipsoid_ml, shell
 
 COARSE = (1.5, 1.5, 3)
@@ -134,12 +132,3 @@ def test_the_mri_model_is_never_run_on_echo(tmp_path):
 def test_your_own_masks_have_no_error(tmp_path):
     result = heart(tmp_path, inputs={"height_cm": 180, "weight_kg": 80})
     assert result.finding("edv_index").value and not any(found.error for found in result.findings)
-
-
-@pytest.mark.parametrize("order", [1, -1], ids=["base first", "apex first"])
-def test_a_small_section_above_the_right_ventricles_base_is_dropped(order):
-    stack = np.zeros((6, 2, 100), np.uint8)
-    for plane, left, right in zip(stack, (0, 80, 80, 60, 40, 20), (30, 80, 90, 60, 30, 10), strict=True):
-        plane[0, :left], plane[1, :right] = MRI_LABELS["cavity"], MRI_LABELS["right_ventricle"]
-    trim_right_base(stack[::order], MRI_LABELS)
-    assert (stack == MRI_LABELS["right_ventricle"]).sum(axis=(1, 2)).tolist() == [0, 80, 90, 60, 30, 10]

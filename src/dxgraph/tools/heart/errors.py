@@ -15,14 +15,14 @@ FLOORS = {
     "single_plane": {"lvef": 7.3, "edv": 0.16, "esv": 0.18},
     "volume": {
         "lvef": 2.0,
-        "edv": 0.03,
+        "edv": 0.035,
         "esv": 0.05,
         "lvedd": 0.02,
         "lvesd": 0.035,
-        "wall_thickness": 0.09,
-        "lv_mass": 0.05,
-        "rvef": 7.2,
-        "rv_edv": 0.025,
+        "wall_thickness": 0.11,
+        "lv_mass": 0.06,
+        "rvef": 5.0,  # wider than 2 in 3 need, as all passes can agree on a wrong basal slice
+        "rv_edv": 0.05,
     },
 }
 # The structure behind each measure, its phases, and the power of the structure's volume that the measure goes with.

@@ -23,8 +23,6 @@ from dxgraph.tools.networks.window import Window
 from dxgraph.tools.registry import tool
 
 MRI_MODEL, ECHO_MODEL = "heart-mri", "heart-echo3d"
-# Of the right ventricle's largest section. Chosen to remove the bias in its ejection fraction on held-out patients.
-LEAST_BASAL_SECTION = 0.7
 FLIPS = ALL_FLIPS
 LIKELY_TILES = 3  # after the middle slice, only so many are searched on the other two
 # The phases are found on the slices that divide the cavity at these shares of its volume.
@@ -78,10 +76,6 @@ def outline_volumes(ctx: ToolContext, volume_ed: Volume, volume_es: Volume | Non
             window = _find_heart(segmenter, stacks[name], ids)
         found[name], passes = _segment(segmenter, stacks[name], stacks[other if one_grid else name], window, ids)
         segmentations.add_spreads(name, passes)
-    if len(found) == 2 and not is_echo and "right_ventricle" in ids:
-        # By size and not by name, as the phases may have been given the wrong way round.
-        smaller = min(found, key=lambda name: (found[name] == ids["cavity"]).sum() * phases[name][0].voxel_ml)
-        trim_right_base(np.moveaxis(found[smaller], slice_axis(phases[smaller][0].spacing_mm), 0), ids)
     for name, (volume, phase) in phases.items():
         segmentations.add_volume(name, volume, found[name], phase)
     return segmentations.finish()
@@ -109,24 +103,6 @@ def _find_phases(segmenter: Segmenter, volume: Volume, window: Window, segmentat
     if segmentations.ctx.draw:
         segmentations.outcome.figures.append(volume_curve("Volume curve", sizes, beat))
     return beat.diastole, beat.systole
-
-
-def trim_right_base(stack: np.ndarray, ids: Mapping[str, int]) -> None:
-    """Clear the right ventricle, in place, from the end-systolic slices (slice, rows, columns) above its valve.
-
-    The ventricle is widest at its base. The valve descends in systole, so a smaller section above that is the atrium or
-    the pulmonary trunk.
-    """
-    left = np.isin(stack, (ids["cavity"], ids["myocardium"])).sum(axis=(1, 2))
-    left = left[left > 0]
-    half = len(left) // 2
-    if left[:half].sum() < left[len(left) - half :].sum():
-        stack = stack[::-1]  # the apex is the end that tapers
-    right = stack == ids["right_ventricle"]
-    areas = right.sum(axis=(1, 2))
-    for index in range(int(areas.argmax())):
-        if areas[index] < LEAST_BASAL_SECTION * areas.max():
-            stack[index][right[index]] = 0
 
 
 def _find_heart(segmenter: Segmenter, slices: Slices, ids: Mapping[str, int]) -> Window:
