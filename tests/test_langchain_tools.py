@@ -10,6 +10,8 @@ from dxgraph.tools.registry import load_registry
 from tests.llm.scripted import ScriptedModel
 from tests.phantoms import disc_mask
 
+FORMULA = {"on": "weight_kg", "options": {"formula": "weight_kg / height_cm", "of": ["weight_kg", "height_cm"]}}
+
 
 @pytest.fixture
 def call(tmp_path):
@@ -23,6 +25,7 @@ def call(tmp_path):
 def test_every_action_converts():
     for key, action in load_registry().actions.items():
         prompted = {"on": "fundus", "options": {"prompt": "disc_cup"}} if "prompt" in action.refers else {}
+        prompted = FORMULA if "of" in action.refers else prompted
         offered = convert_to_openai_tool(as_langchain_tool(key, **prompted))["function"]
         assert offered["description"].startswith(action.about) and offered["parameters"]["properties"], key
 
@@ -33,6 +36,11 @@ def test_a_call_runs_the_steps_behind_the_action(call, tmp_path):
     outline = json.loads(call("segmentation.read_disc_and_cup", mask).content)
     assert (ratio["name"], ratio["value"], ratio["status"]) == ("vcdr", 0.75, "measured")
     assert outline["files"] != ratio["files"] and Path(outline["files"][0]).is_file()
+
+
+def test_a_formula_is_worked_out_from_the_arguments(call):
+    said = call("coding.calculate", {"weight_kg": 80, "height_cm": 160}, **FORMULA)
+    assert json.loads(said.content)["value"] == 0.5
 
 
 def test_an_open_action_takes_its_option_from_the_agent_unless_it_is_fixed(call, photograph):
