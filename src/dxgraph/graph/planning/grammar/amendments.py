@@ -12,6 +12,7 @@ from dxgraph.graph.planning.grammar.drafts import (
     Cases,
     Measure,
     Reference,
+    for_each_limit,
     for_group,
     join,
     negate,
@@ -59,6 +60,8 @@ def amended(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
         return added("and", rule, negate(assembly.resolved(claim)))
     if verdict.is_denied and (is_of_it or verdict.role in ("names", "diagnoses", "acts")):
         return _with_exclusion(assembly, rule, claim)
+    if further := _for_everyone_else(assembly, rule, claim):
+        return further
     is_count = re.match(r"(?:if |when )?(?:any|either|one|neither|fewer)\b", statement.words) and not has_limit(
         statement.stated
     )
@@ -84,6 +87,18 @@ def amended(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
             rule, further if isinstance(further, Case | Cases) else Case((Fact(statement.setting), further))
         )
     return rule
+
+
+def _for_everyone_else(assembly: Assembly, rule: Rule, claim: Claim) -> Rule | None:
+    """After a limit for some patients, add what is normal for the rest: "For all others the upper limit is 6"."""
+    statement, setting = claim.statement, assembly.resolver.claims[0].statement.setting
+    is_normal = statement.verdict.is_denied and statement.verdict.reading == "normal"
+    if not (is_normal and isinstance(statement.rule, Measure) and EVERYONE_ELSE.search(statement.words)):
+        return None
+    if not (assembly.shares_quantity(rule, statement.rule) and (setting or isinstance(rule, Case | Cases))):
+        return None
+    grouped = rule if isinstance(rule, Case | Cases) else Case((Fact(setting), rule))
+    return with_case(grouped, for_each_limit(assembly.with_same_names(rule, assembly.resolved(claim)), negate))
 
 
 def with_withdrawals(assembly: Assembly, rule: Rule) -> Rule:

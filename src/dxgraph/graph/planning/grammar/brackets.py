@@ -119,6 +119,8 @@ def with_label(parser: CriteriaParser, label: Tokens, rule: Rule) -> Rule:
     first = next(terms_of(rule, Measure), None)
     if first and first.name == "age" and rule is first and words_of(label[:1]) == "age":
         return replace(first, name=text_of(label))  # "Age at onset"
+    if first and first.name == "duration" and rule is first and label:
+        return replace(first, name=f"{text_of(label)} duration")  # "Stiffness: lasting over an hour"
     nameless = [term for term in terms_of(rule, Measure) if not term.name]
     if first is None or not nameless or (first.name and first.name != "age"):
         return rule

@@ -24,6 +24,13 @@ def graded_claims(selection: Selection) -> list[Claim]:
                 if claim.statement.form == "label"
                 or (claim.statement.verdict.grade and has_limit(claim.statement.stated))
             ]
+    if sum(bool(claim.grade or claim.statement.verdict.grade) for claim in labelled) > 2:
+        # What is usual in health is background to a scale of disease, and none of its classes.
+        labelled = [
+            claim
+            for claim in labelled
+            if claim.grade or claim.statement.verdict.grade or claim.statement.verdict.reading != "normal"
+        ]
     names = {grade_name(selection, claim).lower() for claim in labelled}
     is_only = len(labelled) == 1 and labelled[0].statement.verdict.role == "names"
     if is_only and all(claim.statement.verdict.is_aside and claim not in labelled for claim in selection.defining()):

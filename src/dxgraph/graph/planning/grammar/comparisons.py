@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from dxgraph.core.units import is_unit
+from dxgraph.core.units import convert, is_unit
 from dxgraph.graph.planning.words import NUMBER_WORDS
 
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
@@ -54,7 +54,7 @@ _UPPER_END = rf"(?P<high>[-+]?{_DIGITS}|{_SPELT})"
 _RANGE = _pattern(rf"(?: ?- ?| — | to | through | up to(?: and including)? ){_UPPER_END}")
 _RANGE_AFTER_BETWEEN = _pattern(rf" and {_UPPER_END}")
 _OR_THE_NEXT = _pattern(rf" or {_UPPER_END}")
-_A_SCORE = _pattern(r"\b(?:scor(?:es?|ing)|totals?|sum|count|with|at|stage|grade|class)(?: of| is|:)? $")
+_A_SCORE = _pattern(r"\b(?:scor(?:es?|ing)|totals?|sum|tally|count|with|at|stage|grade|class)(?: of| is|:)? $")
 _IN_A_NAME = _pattern(r"-[a-z]|[a-z]|[/:][0-9]|-[0-9]+ rule")  # 2-hour, 3D, 140/90
 
 _MORE = (
@@ -131,6 +131,7 @@ _TIMES_LIMIT = _pattern(
     r"(?: ?[×x] ?| times |-fold | )(?:the |our |its )?(?:ULN|upper (?:reference |normal )?limit(?: of normal)?)"
     r"(?: \(ULN\))?"
 )
+_TIMES_IN_A_PERIOD = _pattern(r" ((?:nights|mornings|evenings) (?:per|a) (?:week|month|year))\b")
 _OTHER_UNIT = _pattern(
     r" ?(?:(?!and/or)[a-zµμ]*(?:/[\w²³]+)+|per (?:high-power field|hpf|\w+(?<!the))|wood units?|WU|pack-years?|SDs?|"
     r"standard deviations?|(?:st|nd|rd|th) (?:per)?centile|times\b|-fold)(?![\w-])"
@@ -196,6 +197,8 @@ def unit_at(text: str, start: int) -> tuple[str | None, int]:
         return None, start  # in "0.9 points to disease" it is a verb
     if times := _TIMES_LIMIT.match(text, start):
         return TIMES_LIMIT, times.end()
+    if rate := _TIMES_IN_A_PERIOD.match(text, start):
+        return rate[1], rate.end()
     stretch = re.split(r"[,;:()<>≥≤]|\.(?!\d)|-(?=\d)", text[start : start + 45])[0]
     for end in reversed([word.end() for word in re.finditer(r"\S+", stretch)][:6]):
         unit = stretch[:end].strip()
@@ -232,9 +235,12 @@ def _comparison(text: str, number: re.Match[str], floor: int) -> Found | None:
     operator = _operator(prefix) if prefix else ""
     is_between = text[:start].lower().endswith("between ")
     is_scored = _A_SCORE.search(text, reach, start) and not (prefix and text[prefix.start() : start].strip() != "at")
+    is_scored = is_scored or (not prefix and re.match(r" or \w+ points\b", text[end:]))
     neighbour = _OR_THE_NEXT.match(text, end) if is_scored else None
     neighbour = neighbour if neighbour and _value(neighbour["high"]) == low + 1 else None  # "a score of 5 or 6"
     upper = _RANGE.match(text, end) or neighbour or (is_between and _RANGE_AFTER_BETWEEN.match(text, end))
+    if upper and unit and (other := unit_at(text, upper.end())[0]) and convert(1, unit, other) is None:
+        upper = None  # "110 g/L up to 12 weeks"
     if upper and not (" — " in upper[0] and (prefix or re.match(r" (?:points?|pts)|$", text[upper.end() :]))):
         high, (last_unit, end) = _value(upper["high"]), unit_at(text, upper.end())
         if last_unit is None and _IN_A_NAME.match(text, end):

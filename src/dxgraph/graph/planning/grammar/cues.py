@@ -127,7 +127,9 @@ def _count_is_lost(rule: Rule, sentence: Sentence) -> bool:
     if (
         count is None
         or has_count(rule)
-        or not re.search(r"\bof (?:them|these|the (?:three|four|five))", sentence.words)
+        or not re.search(
+            r"\bof (?:them|these|the (?:three|four|five))|\bany (?:two|three|four|five|\d)\b", sentence.words
+        )
     ):
         return False
     return not _needs_all_of(rule, count) and len(list(criteria(rule))) > count
@@ -139,7 +141,9 @@ def _needs_all_of(rule: Rule, count: int) -> bool:
 
 def _limit_is_lost(note: Note, rule: Rule, sentence: Sentence) -> bool:
     if not _OTHER_LIMIT.search(sentence.words) or re.search(
-        r"\b(?:was|were|older \w+ cut-?off|obsolete|formerly|often|usually|target\w*)\b", sentence.words
+        r"\b(?:was|were|older (?:\w+ )?(?:cut-?off|figure|limit|threshold)|obsolete|formerly|often|usually|"
+        r"target\w*)\b",
+        sentence.words,
     ):
         return False
     limits = [bounds for term in terms_of(rule, Measure) for bounds in (term.bounds, *term.bounds.restated)]

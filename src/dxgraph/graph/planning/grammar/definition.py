@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from dxgraph.core.evidence import Citation
 from dxgraph.core.rules import And, AtLeast, Fact, Not, Rule, criteria, map_criteria, subterms
+from dxgraph.graph.planning.grammar.asides import check_asides
 from dxgraph.graph.planning.grammar.assembly import Assembly, with_case
 from dxgraph.graph.planning.grammar.classes import grade_name, graded_claims, is_the_condition
 from dxgraph.graph.planning.grammar.combining import defining_rule
@@ -180,6 +181,7 @@ def _account_for_the_rest(assembly: Assembly, found: Definition, graded: list[Cl
             [*assembly.resolver.used, *(claim.sentence for claim in graded)],
         )
         check_cues(assembly.note, found.rule, [*assembly.resolver.used, *(claim.sentence for claim in graded)])
+        check_asides(assembly.note, found.rule, [*assembly.resolver.used, *(claim.sentence for claim in graded)])
         _check_is_sound(found.rule, assembly.resolver.claims[0].sentence)
     if found.grades:
         check_no_class_is_left(assembly.note, And(tuple(grade.rule for grade in found.grades)), graded)
@@ -228,10 +230,11 @@ def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
     ):
         raise Refusal("it is not clear what is denied", sentence)
     for fact in terms_of(rule, Fact):
-        if fact.name.endswith(" than"):
+        if re.search(r" than$|^(?:less|more|fewer|higher|lower|above|below|greater)$", fact.name):
             raise Refusal(f"“{fact.name}” is not understood as the name of a finding", sentence)
     for term in terms_of(rule, Measure):
-        if term.name and not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name):
+        is_scrap = not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name)
+        if is_scrap or re.fullmatch(r"following|thereafter|former|latter|others?|both|each|either|none", term.name):
             raise Refusal(f"“{term.name}” is not understood as the name of a measurement", sentence)
     bodies = (
         [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if isinstance(rule, Cases) else []

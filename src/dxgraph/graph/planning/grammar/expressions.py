@@ -33,7 +33,7 @@ from dxgraph.graph.planning.grammar.parts import (
 )
 from dxgraph.graph.planning.grammar.phrases import LONGEST_NAME, read_phrase
 from dxgraph.graph.planning.grammar.remarks import joined_qualifiers, with_meanings, without_gloss, without_remarks
-from dxgraph.graph.planning.grammar.scopes import all_denied, with_scopes
+from dxgraph.graph.planning.grammar.scopes import ALL_ABSENT, all_denied, with_scopes
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     VERBS,
@@ -41,6 +41,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     Tokens,
     Unexplained,
     after,
+    before,
     find,
     has,
     has_limit,
@@ -59,6 +60,7 @@ from dxgraph.tools.declarations import Input
 _STATE = any_of(
     rf"{PREDICATE.pattern}|absent|no|not|positive|negative|normal|abnormal|raised|excluded|any|none|nil|male|female"
 )
+_DENIES = any_of(r"no|not|none|never|absent|exclu\w+|ruled out")
 _A_QUANTITY = any_of(r"size|acuity|area|length|level|dose|count|score|intake|distance|extent")
 
 
@@ -78,6 +80,14 @@ class Parser:
         pieces = split(kept, "comma")
         if len(pieces) == 2 and words_of(pieces[0]) == "blood pressure" and has_limit(pieces[1]):
             kept = pieces[1]  # "Blood pressure, systolic above 140 or diastolic above 90"
+        if (
+            len(pieces) == 2
+            and not has_limit(pieces[0])
+            and has(pieces[1][:1], "limit")
+            and not has(kept, "colon", *CONNECTIVES)
+        ):
+            limit = trimmed(pieces[1], None, any_of("in (?:number|all|total)|of them"))
+            kept = [*pieces[0], Token("colon", ":"), *limit]  # "Macules, six or more in number"
         comma = find(kept, "comma")
         if (
             comma
@@ -186,6 +196,9 @@ class Parser:
         if has_limit(label):
             return None
         end = end_of_scope(body)
+        if tokens[at].kind == "colon" and before(label, ALL_ABSENT):  # "its mimics have been ruled out: A, B and C"
+            denied = negate(join("or", self.parse_items(body[:end])))
+            return self.parse_clauses([*tokens[:start], as_token(denied), *body[end:]])
         if tokens[at].kind == "meaning" and start:  # "A, defined as X, and B"
             end = min(end, first_break(body, 0, ("comma",)))
         rule = with_label(self, label, _lone_limit(body[:end], label) or self.parse_clauses(body[:end]))
@@ -193,6 +206,11 @@ class Parser:
         is_kinds = isinstance(rule, Or) and not has(body[:end], "not", "without")  # "no alarm signs, meaning A or B"
         if is_kinds and after(trimmed(label, OPENING), DENIAL):
             return self.parse_clauses([*tokens[:start], as_token(negate(rule)), *body[end:]])
+        is_unexplained = _DENIES.search(words_of(label)) and not (
+            has_limit(body[:end]) or has(body[:end], "not", "without", "rule")
+        )
+        if is_unexplained and not all(token.kind == "word" for token in label):
+            raise Unexplained(f"it is not clear what “{text_of(label)}” denies")
         is_described = all(type(term) in (Fact, Compound) for term in criteria(rule)) and tokens[at].kind == "colon"
         if is_described and len(label) > 1 and all(token.kind == "word" for token in label):
             rule = Compound(text_of(label), rule)  # a user may give the label or what describes it

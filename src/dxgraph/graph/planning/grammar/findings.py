@@ -17,7 +17,7 @@ _ANOTHER_CAUSE = any_of(
     r"secondary|known) "
     r"(?:\w+ )?(?:causes?|explanations?|diagnos[ie]s|diseases?|disorders?|conditions?)"
 )
-_NAMES_NOTHING = any_of(r"most|many|some|few|little|much|more|less|all|any|none|others?|same|such|so|very|\w+ly")
+_NAMES_NOTHING = any_of(r"most|many|some|few|little|much|more|less|all|any|none|others?|same|such|so|very|\w+(?<!a)ly")
 _PRONOUN = any_of(r"them|they|we|you|us|either|each|whichever|what|how|^any \w+ing$")
 _STAFF = any_of(r"nurses?|doctors?|clinicians?|midwi(?:fe|ves)|teams?|staff|assessors?|dietitians?|laboratory|panel")
 

@@ -202,7 +202,7 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         return ""
     if not any(bounds.ends for bounds in limits) or is_command(statement.said) or note.awards:
         return ""
-    if share == 1 and _stands_alone(claim, used):
+    if share >= 0.5 and _stands_alone(claim, used):
         return ""
     if beside:
         is_before = any(sentence.place >= claim.sentence.place for sentence in beside)

@@ -8,6 +8,7 @@ from dxgraph.graph.planning.grammar import layout
 from dxgraph.graph.planning.grammar.comparisons import are_bands, find_comparisons
 from dxgraph.graph.planning.grammar.drafts import Reference, with_subjects
 from dxgraph.graph.planning.grammar.frames import criteria_at
+from dxgraph.graph.planning.grammar.listings import PART_LABEL
 from dxgraph.graph.planning.grammar.note import Award, Listing
 from dxgraph.graph.planning.grammar.prose import DEFINING_LABEL, MOST_TOKENS, SCORING, SOURCES, THETA, ProseReader
 from dxgraph.graph.planning.grammar.references import read_count, read_reference
@@ -34,6 +35,7 @@ from dxgraph.graph.planning.words import any_of, key_words
 
 _LISTS_CRITERIA = any_of(CRITERIA_NOUNS)
 _ALL_REQUIRED = any_of(rf"(?:required|essential|mandatory|obligatory) (?:{CRITERIA_NOUNS})|inclusions?(?: criteria)?")
+_ADDS_UP = any_of(r"total|tally|sum|add (?:up|the|them)")
 _WHO_HAS = re.compile(r"\b(?:patients?|anyone|those|people|person) (?:with|who ha(?:s|ve))$")
 
 
@@ -303,6 +305,9 @@ def _read_scored_entries(reader: ProseReader, entries: list[Entry], label: str) 
         elif awards_points(tokens, in_entry=True):
             reader.subject = label or reader.subject
             reader.read_award(reader.add_sentence(tokens, entry.quote), in_entry=True)
+        elif entry is entries[-1] and entry.text.endswith(".") and _ADDS_UP.search(entry.text):
+            for text in layout.sentences(PART_LABEL.sub("", entry.text, count=1)):  # the last step of a procedure
+                reader.read_text(text, text)
         else:
             reader.note.awards.append(Award([], reader.add_sentence(tokens, entry.quote), "no points are given for it"))
 

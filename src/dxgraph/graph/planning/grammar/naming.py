@@ -19,6 +19,7 @@ from dxgraph.core.rules import (
     IfAssessed,
     Not,
     Or,
+    Points,
     Rule,
     map_criteria,
     subterms,
@@ -79,7 +80,23 @@ class Namer:
         rule = _without_groups(draft, is_whole=True)
         if "()" in str(map_criteria(rule, lambda _: Fact("term"))):
             raise Unexplained("a part of it names no criterion")
-        return map_criteria(rule, self._criterion)
+        return map_criteria(self._with_full_names(rule), self._criterion)
+
+    def _with_full_names(self, rule: Rule) -> Rule:
+        """In a score, the "no weakness" of one item denies the "unilateral weakness" of another."""
+        if not isinstance(rule, Points):
+            return rule
+        facts = [term for term in rule.terms if type(term) is Fact]
+
+        def in_full(term: Criterion) -> Rule:
+            alike = [fact for fact in facts if type(term) is Fact and self.glossary.is_same(fact.name, term.name)]
+            return alike[0] if len(alike) == 1 and len(alike[0].name) > len(term.name) else term
+
+        def denials_in_full(item: Rule) -> Rule:
+            parts = (map_criteria(part, in_full) if isinstance(part, Not) else part for part in subterms(item))
+            return And(tuple(parts)) if type(item) is And else item
+
+        return replace(rule, terms=tuple(map(denials_in_full, rule.terms)))
 
     def quantity_of(self, term: Fact) -> Quantity | None:
         """Return the tool's quantity that a phrase names whole, if there is one."""
@@ -135,7 +152,7 @@ class Namer:
                 term.name, Limit(op="outside" if bounds.outside else "between", value=low, upper=high), unit
             )
         ends = [Comparison(term.name, Limit(op=operator, value=value), unit) for operator, value in bounds.ends]
-        return join("and", ends)
+        return negate(join("and", ends)) if bounds.outside else join("and", ends)
 
     def _term(self, criterion: Fact) -> _Term:
         phrase, kind = criterion.name, "number" if isinstance(criterion, Measure) else "fact"
@@ -162,6 +179,9 @@ class Namer:
                 in map(name_key, self.glossary.whole_wordings(term.phrases[0]))
                 or name_key(self.glossary.whole_wordings(term.phrases[0])[0]) in own
             ]
+        if not same and kind == "number" and not quantity and not how:
+            # "The resting PaO2 on air" is later "a PaO2".
+            same = [term for term in alike if term.unit == unit and self._is_short_for(phrase, term.phrases[0])]
         if len(same) != 1:
             taken, wording = {term.name for term in self._terms}, self.glossary.whole_wordings(phrase)[0]
             same = [
@@ -176,6 +196,10 @@ class Namer:
         term.unit, term.how = term.unit or unit, term.how or getattr(criterion, "how", "")
         term.assumed = term.assumed if isinstance(criterion, Assumed) else None
         return term
+
+    def _is_short_for(self, phrase: str, longer: str) -> bool:
+        bare = re.sub(r" (?:on|at|by) .*", "", longer)
+        return name_key(phrase) in map(name_key, self.glossary.whole_wordings(bare))
 
     def may_also_be(self, wordings: list[str]) -> None:
         """Give further wordings to the rule's measurement, if it has only one: its name may stand elsewhere."""

@@ -41,7 +41,8 @@ from dxgraph.graph.planning.words import any_of
 LONGEST_NAME = 16  # words
 
 _DENIED = any_of(
-    r"absent|excluded|ruled out|lacking|missing|no|none|nil|(?:not|never|\w+n't) (?:be |been )?"
+    r"absent|excluded|ruled out|set aside|eliminated|discounted|lacking|missing|no|none|nil|(?:not|never|"
+    r"\w+n't) (?:be |been )?"
     rf"(?:{FOUND})"
 )
 _LINK = any_of(
@@ -72,6 +73,7 @@ _NO_NAME = any_of(
     r"(?:the )?(?:(?!hearing|pain|pacing|sensory)[\w-]+ )?(?:limit|threshold|cut-? ?off|cut-? ?point)s?"
 )
 _BEGINS = any_of(r"led|leads?|results?|resulted|began|begins|begun|start(?:s|ed)|occur(?:s|red)|presents?|presented")
+_LEADS_UP = any_of(r"it|them|this|these|those|down|up|back|out|here|least|itself|themselves")
 RANGE_FOR = any_of(r"(?:[\w-]+ ){0,2}(?:range|limit|threshold|cut-?off|target|window) (?:for|of)(?: the)?(?! motion)")
 
 
@@ -371,7 +373,7 @@ def _name(subject: Tokens, as_written: Tokens, bounds: Bounds) -> str:
         subject, any_of(rf"{OPENING.pattern}|at|for|on|after|up|only|any|smaller|larger|higher|lesser|greater")
     )
     subject = trimmed(strip(subject, *VERBS), OPENING, any_of("that|which|up|out"))
-    subject = trimmed(subject, RANGE_FOR)
+    subject = trimmed(_past_the_lead(subject), RANGE_FOR)
     if subject and subject[-1].word == "aged":
         return "age"
     if not subject or _NO_NAME.fullmatch(words_of(subject)):
@@ -387,6 +389,15 @@ def _name(subject: Tokens, as_written: Tokens, bounds: Bounds) -> str:
         raise Unexplained(f"“{text_of(subject)}” is not understood")
     _check_name([token for token in subject if not is_time(token)])
     return text_of(subject)
+
+
+def _past_the_lead(tokens: Tokens) -> Tokens:
+    """Drop what only leads up to a name, as in "down to an FiO2" and "records them as weight loss"."""
+    for at in reversed(range(len(tokens) - 1)):
+        leads = all(token.kind in ("prep", "article") or _LEADS_UP.fullmatch(token.text) for token in tokens[:at])
+        if tokens[at].kind == "prep" and at and leads:
+            return strip(tokens[at + 1 :], "article")
+    return tokens
 
 
 def _name_in_brackets(tokens: Tokens) -> str:

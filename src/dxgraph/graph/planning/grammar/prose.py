@@ -52,7 +52,11 @@ THETA = re.compile(
     r"1(?:\.0+)?\b(?!\.\d))",
     re.IGNORECASE,
 )
-SCORING = any_of(r"points?|pts|scor(?:es?|ed|ing)|totals?|sum|add")
+_HAS_A_TOTAL = re.compile(r"(?i)\b(?:total|sum|score)\b[^.\d]{0,30}(?:[2-9]|1\d)(?!\.\d)")
+_WEIGHS = re.compile(
+    r"\b(?:ha(?:ve|s)|carr(?:y|ies)|(?:is|are) given) a weight(?:ing)? of (\d)(?!\.?\d| ?(?:kg|g|lb)\b)"
+)
+SCORING = any_of(r"points?|pts|scor(?:es?|ed|ing)|totals?|sum|add|tally")
 # A citation in brackets, or the strength of a recommendation
 SOURCES = re.compile(
     r" \((?=[^()]*\b(?:(?:19|20)\d\d|GRADE [12][A-D]|[Ll]evel (?:of evidence:? )?[A-C]|recommendation)\b)[^()<>≥≤]*\)"
@@ -122,7 +126,10 @@ class ProseReader:
             self.add_claims([statement], sentences[band.sentence], band.name)
 
     def read_text(self, text: str, quote: str | None = None, grade: str | None = None) -> None:
-        weight, plain = WEIGHT.search(text), " ".join(text[: layout.LONGEST + 1].split())
+        plain = " ".join(text[: layout.LONGEST + 1].split())
+        if _HAS_A_TOTAL.search(self.excerpt.text) and not THETA.search(self.excerpt.text):
+            plain = _WEIGHS.sub(r"scores \1 points", plain)  # weights that are added up are points
+        weight = WEIGHT.search(plain)
         if numbered := _NUMBERED_ITEMS.search(plain):  # "features 1 and 2, with 3 or 4"
             plain = plain[: numbered.start()] + re.sub(
                 r"(?<= )(\d)(?=[ ,.](?!\d))", r"criterion \1", plain[numbered.end() :]
@@ -181,6 +188,7 @@ class ProseReader:
             statement
             for statement in statements
             if falls_short(statement.words)
+            or (isinstance(statement.rule, Reference) and re.match(r"(?:all|any|every) other\b", statement.words))
             or (_is_for_others(statement) and not (statement.has_criteria or has(statement.stated, "number")))
         ]
         self.add_claims([statement for statement in statements if statement not in opposite], sentence)

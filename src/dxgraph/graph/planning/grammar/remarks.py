@@ -40,7 +40,7 @@ _EXAMINATIONS = any_of(
     r"culture|pcr|microscopy|histology|endoscopy|pet(?:-ct)?|rest|exertion|exercise|provocation|palpation|angiography"
 )
 _PARENTHETICAL = any_of(
-    r"in addition|also|at the same time|however|besides|\w+ly|in turn|too|failing that|then|as well"
+    rf"in addition|also|at the same time|however|besides|{ADVERB.pattern}|in turn|too|failing that|then|as well"
 )
 _HEDGE = any_of(r"may|might|can|could|some|many|often|usually|sometimes|rarely")
 _WHEN = any_of(r"time|same|visit|sample|test(?:ing)?|examination|presentation|admission|review|imaging|scan|occasion")
@@ -69,7 +69,9 @@ def without_remarks(parser: CriteriaParser, tokens: Tokens) -> list[Token]:
         sets_scene = token.kind == "prep" and has(kept[-2:-1], "and", "plus") and not has_limit(piece)
         is_same_time = token.kind == "prep" and "same" in words_of(piece) and not has_limit(piece)
         is_parenthesis = (
-            _PARENTHETICAL.fullmatch(words_of(piece)) or is_same_time or (sets_scene and _WHEN.search(words_of(piece)))
+            _PARENTHETICAL.fullmatch(words_of(piece))
+            or is_same_time
+            or (sets_scene and (_WHEN.search(words_of(piece)) or _says_when(parser, piece)))
         )
         if follows_comma and has(tokens[end:][:1], "comma") and is_parenthesis:
             kept.pop()
@@ -133,6 +135,10 @@ def without_remarks(parser: CriteriaParser, tokens: Tokens) -> list[Token]:
         resumes = end + 1 < len(tokens) and tokens[end].kind == "comma" and tokens[end + 1].kind in (*VERBS, "limit")
         at = end + 1 if resumes else end
     return strip(kept)
+
+
+def _says_when(parser: CriteriaParser, piece: Tokens) -> bool:
+    return piece[0].word in ("on", "at", "during", "within") and parser.groups.read(piece) is None
 
 
 def _is_qualifier(parser: CriteriaParser, piece: Tokens, rest: Tokens, before: Tokens) -> bool:
@@ -253,6 +259,9 @@ def _shares_noun(first: Tokens, second: Tokens) -> bool:
 
 
 def _end_of_comment(tokens: Tokens, at: int) -> int:
+    is_enclosed = at > 1 and tokens[at - 1].kind == "comma" and tokens[at - 2].kind in (*CONNECTIVES, "if", "provided")
+    if is_enclosed and (comma := find(tokens, "comma", start=at)):  # "and, whatever the cause, B"
+        return comma
     for end in range(at + 1, len(tokens)):
         following = tokens[end + 1 : end + 2]
         resumes = has(following, *CONNECTIVES, *VERBS, "if", "unless", "provided", "limit") or has_limit(tokens[end:])

@@ -206,6 +206,8 @@ class Resolver:
                 if entry.alternatives:
                     raise Unexplained(f"the row “{entry.quote}” has several values")
                 rule = self._parent(tokens, entry, sentence, is_any, depth) if entry.children else None
+                if rule is None and is_any and has(tokens, "semicolon") and not has(tokens, *CONNECTIVES):
+                    rule = self._any_in(tokens)
                 rule, subject = with_subjects(rule or self.note.parser.parse_item(tokens), subject)
                 items.append(rule if entry.children else self.complete(rule, sentence, "", depth + 1))
             elif entry.children:
@@ -214,6 +216,13 @@ class Resolver:
         if not items:
             raise Unexplained("its list is empty")
         return items, connectives
+
+    def _any_in(self, tokens: list[Token]) -> Rule:
+        """Where one entry is enough, so is one of the criteria that an entry sets side by side."""
+        try:
+            return self.note.parser.parse_item(tokens)
+        except Unexplained:
+            return join("or", self.note.parser.parse_items(tokens))
 
     def _parent(self, tokens: list[Token], entry: Entry, sentence: Sentence, is_any: bool, depth: int) -> Rule:
         """An entry with a list of its own."""

@@ -13,6 +13,7 @@ _AS_A_LIMIT = {"before": "under", "from": "at least", "after": "over"}
 
 # Points
 _POINTS: list[Rewording] = [
+    (r" ?(?:\.{3,}|…{2,}|_{3,}) ?([-+]?\d)(?: points?)?$", r": \1 points"),
     (r"\bhalf a point\b", "0.5 points"),
     (
         r"\b[Aa] (?:single |further )?point\b(?! (?:of|at|in|where)\b)|(?<=\b[Aa]dd )another(?= (?:for|if)\b)",
@@ -58,6 +59,20 @@ _COUNTS: list[Rewording] = [
     (r"\b(?:even|just|so much as) (?=one\b)", ""),
     (r"\b(every|each) one(?= must| is| has)", r"\1"),
     (r"(?<=or more) are (?:found|present) (?:from )?among\b", " of"),
+    (
+        r"^(?:Two|Three|Four|Five|Six) [^,;:\d]+ diagnosis, (?:and|but) ((?:any|at least) (?:two|three|four)) "
+        r"(?:suffice|are (?:enough|sufficient|needed|required))\b",
+        r"The diagnosis requires \1 of the following",
+    ),
+    (r"(?<=\w) (?:from|out of|on|in) (?:a|the|this) (?:list|set|group) of (two|three|four|five|six|seven|eight)\b", ""),
+    (r"\b(?:should|will|would) (?=suffice\b)", ""),
+    (r"(?<=[a-z]s) out of (?=[a-z][^;]*,)(?!the|these|a |an )", ": "),
+    (
+        r"^(?:Of|Among|Out of) (?!th[eo]se\b)([^;:]+,[^;:]+ and [^,;:]+), ([^,;:]*\b(?:at least |any )?(?:two|three|"
+        r"four)(?: or more)?)\.$",
+        r"\2 of the following: \1.",
+    ),
+    (r"^(Two|Three|Four|Five) is the minimum\b", lambda found: f"At least {found[1].lower()} of these are needed"),
     (r"\bany single one\b", "any one"),
     (r"\b(any|either|each) one of which\b", r"\1 of which"),
     (r", since (?=(?:any |at least )?(?:two|three|four) of)", "; "),
@@ -71,6 +86,10 @@ _COUNTS: list[Rewording] = [
 
 # Criteria that go by a letter
 _PARTS: list[Rewording] = [
+    (
+        r"^(?:Criteria|Items|Parts) [A1](?: to |-| through )[B-H2-9] must (?:all|each) be\b",
+        "All of the following must be",
+    ),
     (r"\b(if|when|requires|needs|both|meets?|of) A(?=,| and| or| plus| together)", r"\1 criterion A"),
     (r"(?:(?<=and )|(?<=, )|(?<=: )|^)A(?=(?:,| and| or| plus) (?:either )?B\b)", "criterion A"),
     (r"(?<=of )A(?: to |-)(?=[B-H]\b)", "criteria A to "),
@@ -164,6 +183,8 @@ _LIMITS: list[Rewording] = [
 ]
 # A limit for other patients
 _GROUPS: list[Rewording] = [
+    (r"^((?:For|In) [^,]+,) (?:use|apply|take) (\d[^,;]{0,15}?) instead(?=\.$)", r"\1 the threshold is \2"),
+    (r"(\b(?:limit|threshold|cut-?off|figure) is \d[^;]* (?:for|in) [^;]* and) to(?= \d)", r"\1"),
     (r"\b(?:those|patients|people) without (?:it|them|this)\b", "everyone else"),
     (r",? unless ([^,;]+), in which case\b", r"; if \1,"),
     (r"\b([Tt]he) trigger (?:is|\w+s to)(?= \d)", r"\1 threshold is"),
@@ -219,6 +240,13 @@ _DEMANDS: list[Rewording] = [
 ]
 # One more way to the same verdict
 _ROUTES: list[Rewording] = [
+    (
+        r"(\b(those|anyone|patients|people|women|children|babies|adults) (?:with|who|"
+        r"whose)\b[^;]+?,?) and (?=\2 (?:with|who|whose)\b)",
+        r"\1 or ",
+    ),
+    (r"(\b[Tt]he same (?:\w+ )?(for|to|if|when) [^;]+?,?) and \2 ", r"\1 or "),
+    (r"\b(when|if), (?:whatever|regardless of|irrespective of) [^,]+,", r"\1"),
     (r"\band likewise\b", "or"),
     (r"^(?:In the absence of|Without) (?:these|those|that|this|either|them|one|it),", "Failing that,"),
     (r",? and (?:equally|likewise|also|again) (?:if|when|whenever)\b", ", or if"),
@@ -240,6 +268,16 @@ _ROUTES: list[Rewording] = [
 ]
 # What takes a verdict back
 _EXCLUSIONS: list[Rewording] = [
+    (
+        r"\b(?:make|render)(s?) (?:the|this) (?:label|diagnosis|term) (?:inappropriate|untenable|invalid|unsafe|"
+        r"wrong)\b",
+        r"rule\1 it out",
+    ),
+    (r"\b(rules?) (?:an?|the) (?:person|patient|donor|candidate|child|woman|man) out\b", r"\1 it out"),
+    (
+        r"\b(?:overrides?|overrules?|trumps?|vetoe?s?|cancels?) (?:all of )?(?:the above|this|it)(?=[.,;:])",
+        "rules it out",
+    ),
     (r"^(?:This|That|It) does not (?:hold|apply) (?:in|to|for|during)\b", "The diagnosis is not made in"),
     (r"\bmust not (have|show)\b", r"must \1 no"),
     (r"\b(?:is|are) free (?:of|from)\b", "has no"),
@@ -267,6 +305,34 @@ _EXCLUSIONS: list[Rewording] = [
 ]
 # Word order, and words that say nothing
 _PHRASING: list[Rewording] = [
+    (r"\bany (result|value|reading|level)(?= (?:above|below|over|under) )", r"a \1"),
+    (
+        r"(?<=\w),? and (?=(?:[\w-]+ ){1,3}(?:is|are|should be) (?:considered|given|advised|recommended|started|"
+        r"offered|reserved|indicated) (?:only )?(?:above|below|over|under|at|for|when|if)\b[^;]*\d)",
+        lambda found: "; " if re.search(r"\d", found.string[: found.start()]) else found[0],
+    ),
+    (
+        r"\b(?:[Bb]oth )?(the [\w -]+?) and (the [\w -]+?) (?:must|have to|"
+        r"need to) (?:both )?be \w+[,:] the (?:former|first) (.+?),? and the (?:latter|second) ",
+        r"the diagnosis requires \1 \3 and \2 ",
+    ),
+    (
+        r"^(?:[A-Z][\w-]+(?: and \w+| et al\.?)?|The \w+(?: \w+)?) (?:proposed?|suggested|state[sd]|agreed|holds|"
+        r"held|decided)(?: instead)? that,? (\w)",
+        lambda found: found[1].upper(),
+    ),
+    (
+        r"^(?:Following|After|According to) [A-Z][\w-]+(?: (?:and|&) [A-Z][\w-]+| et al\.?)?, (\w)",
+        lambda found: found[1].upper(),
+    ),
+    (r" in its place(?=\.$)", " instead"),
+    (r"\b((?:[Ss]o|[Aa]s) (?:too )?(?:does|is)) one (?:in which|where)\b", r"\1 a case in which"),
+    (r"^(?:On|In|At|Within|Throughout) (?:this|our) \w+ (any|every|an?|the|we)\b", lambda found: found[1].title()),
+    (
+        r"^([^,;]*\b(?:defined|diagnosed)) (in|for) (?!this|our|the present)((?:(?!and |or |with )[a-z-]+ ){1,3})(as|"
+        r"by)\b",
+        lambda found: f"{found[2].title()} {found[3].strip()}, {found[1][0].lower()}{found[1][1:]} {found[4]}",
+    ),
     (r"\b([Ss])uch (an?)\b", r"\2"),
     (r"(?<=\w) and (?:\w+s )?(?=up to)", " "),
     (r", (?:occurring|arising|developing|appearing) (?=without|in the absence)", ", "),
@@ -300,10 +366,14 @@ _PHRASING: list[Rewording] = [
     (r"(?<=diagnosis )is (?:\w+ly )?\w+(?:al|ic),? and (?=(?:rest|depend|relie|turn|hinge|require|need)s|is )", ""),
     (r"(?<=makes the diagnosis), which is\b", "; the diagnosis is"),
     (r"(?<=the diagnosis), which (?=is made|rests|requires|depends)", "; the diagnosis "),
-    (r"^(?:Treat|Regard|Classify|Report|Label|Count) as ([\w -]+?) (?=(?:any|every) )", r"Diagnose \1 in "),
+    (
+        r"^(?:We )?(?i:treat|regard|classify|report|label|count|admit|manage|record|code|define|"
+        r"accept) as ([\w -]+?) (?=(?:any|every)(?:one|body)? )",
+        r"Diagnose \1 in ",
+    ),
     (r"^Only (when|if) (.+) (is|can|should|may) (the \w+) (.+?)\.$", r"\4 \3 \5 only \1 \2."),
     (r"\b(?:is|are) \w+(?:ic|ive), with (?=an? [^,;]*\d)", "has "),
-    (r", (?:however|though|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
+    (r", (?:however|besides|though|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
     (r"(?i)\bnot only ", ""),
 ]
 _REWORDINGS = [

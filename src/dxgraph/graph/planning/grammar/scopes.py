@@ -36,7 +36,8 @@ from dxgraph.graph.planning.words import any_of
 ALL_ABSENT = any_of(
     r"(?:are|have|must|should|(?:needs?|has|have) to)(?: (?:all|both|each|first|also|have|be|been))* (?:absent|"
     r"excluded|"
-    r"ruled out)(?: first)?|(?:must|may|should) not be (?:present|found|seen)"
+    r"ruled out)(?: first| beforehand| \w+ly| (?:by|on|with) (?:(?!and |or )[\w-]+ ?){1,3})?|(?:must|may|"
+    r"should) not be (?:present|found|seen)"
 )
 _ROUTES = any_of("ways|routes|pathways")
 _FROM_EACH = re.compile(r"(?:\w+ ){0,4}(?:from|in|under) (?:each|every|both|all)\b")

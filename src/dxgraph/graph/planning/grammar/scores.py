@@ -1,6 +1,7 @@
 """The items of a points score, from prose or from a list's entries."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -41,6 +42,7 @@ _AROUND_POINTS = any_of(
     r"component|variable"
 )
 _COUNTED = re.compile(rf"(?!points?)(?:\w+ )?(?:{CRITERIA_NOUNS})\b")  # "takes one item"
+_THE_OTHERS = re.compile(r"(?:the |all )*(?:other|remaining|rest)(?: \w+){0,2}")
 _TOTAL = any_of(r"total\w*|sum|maximum|max|out of|overall|rang\w+|possible")
 _EACH = any_of(r"each|per|apiece|every")
 _MINUS = any_of(r"subtract\w*|deduct\w*|away|off|loses?|minus")
@@ -178,6 +180,13 @@ def read_scored(tokens: Tokens, parser: Parser, *, in_entry: bool = False) -> li
         is_each = _EACH.search(f"{near} {opening} {words_of(stretch[:6])} {words_of(tokens[:2])}")
         if points or len(places) == 1:
             scored += [Scored(points, item) for item in _items(stretch, parser, bool(is_each), in_entry)]
+        else:  # a band that scores nothing may still name the quantity for the others
+            with suppress(Unexplained):
+                scored += [
+                    Scored(0, item)
+                    for item in _items(stretch, parser, False, in_entry)
+                    if isinstance(item, Measure) and item.name
+                ]
     if not leads and has(following[:1], "provided"):  # "A scores 1, but only without B"
         return [*scored[:-1], replace(scored[-1], rule=And((scored[-1].rule, parser.parse(following[1:]))))]
     if not leads and (echoed := after(following, ECHO)) is not None:  # ", as do B and C"
@@ -253,6 +262,8 @@ def _items(tokens: Tokens, parser: Parser, is_each: bool, in_entry: bool) -> lis
         return [next((token.rule for token in tokens if token.rule), Reference(""))]
     if re.search(r"\b(?:apiece|points?)\b(?! tenderness)", words_of(listed)):
         raise Unexplained(f"the points in “{text_of(listed)}” are not understood")
+    if len(listed) > 1 and has(listed[-1].inner, "comma") and _THE_OTHERS.fullmatch(words_of(listed)):
+        return parser.parse_items(listed[-1].inner)  # "The other items (A, B, C) are worth one"
     if is_each or (not in_entry and has(listed, "and", "semicolon")):
         return parser.parse_items(listed)
     return [parser.parse_item(listed)]

@@ -22,6 +22,7 @@ from dxgraph.graph.planning.grammar.regrouping import (
 from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, tokenise
 from dxgraph.graph.planning.grammar.verdicts import GRADE
 
+_ACCURACY = re.compile(r"\b(?:sensitivity|specificity|predictive value|likelihood ratio) (?:of|is|was) (?:\w+ )?\d")
 _SHOULD_TEST = re.compile(r"\bshould (?:(?:be )?(?:check|test|measur|tak|repeat|draw|send|sent|do|perform)|have an? )")
 
 
@@ -35,11 +36,22 @@ def read_note(note: Note, excerpts: Sequence[Excerpt]) -> Note:
     if any(claim.sentence not in timings for claim in note.compared):
         for sentence in timings:
             sentence.is_aside = True
+    if any(
+        claim.statement.verdict.role in ("names", "diagnoses") and claim.statement.has_criteria for claim in note.claims
+    ):
+        for sentence in note.sentences:
+            sentence.is_aside |= _reports_accuracy(note, sentence)
     if all(claim.sentence.is_aside for claim in note.compared) and not (note.listings or note.awards):
         for claim in note.compared:  # the only definition may stand under a heading such as "Action"
             verdict = claim.statement.verdict
             claim.sentence.is_aside &= verdict.role != "names" or verdict.is_aside
     return note
+
+
+def _reports_accuracy(note: Note, sentence: Sentence) -> bool:
+    """Whether a sentence only says how well the criteria perform."""
+    roles = {claim.statement.verdict.role for claim in note.claims if claim.sentence is sentence}
+    return roles == {"other"} and bool(_ACCURACY.search(sentence.words))
 
 
 def _only_says_when(note: Note, sentence: Sentence) -> bool:

@@ -21,6 +21,7 @@ from dxgraph.graph.planning.grammar.ranking import (
 from dxgraph.graph.planning.grammar.statements import Statement
 from dxgraph.graph.planning.grammar.tokens import after, find, has, has_limit, is_command, text_of, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, GRADE, Verdict, says_not_enough
+from dxgraph.graph.planning.grammar.vocabulary import CRITERIA_NOUNS
 from dxgraph.graph.planning.words import any_of
 
 LOWEST_RANK = 2
@@ -31,7 +32,8 @@ SURELY_ALTERNATIVE = re.compile(
     r"\balternativ(?:ely|e\b(?! (?:diagnos|cause|explanation)))|"
     r"\b(?:failing that|(?:if|when) (?:that|this|it) (?:is not|fails)|^in the (?:remainder|rest)|without that|"
     r"in its absence|equivalent|just as|in (?:its )?place|in its own right|(?:accepted|used) instead|"
-    r"(?:is|are) (?:also |equally |each |reason )?(?:enough|sufficient)|suffices|(?:settles|clinches) (?:it|"
+    r"(?:is|are) (?:also |\w+ly |likewise |each |itself |reason )?(?:enough|sufficient)|suffices|(?:settles|"
+    r"clinches) (?:it|"
     r"the (?:matter|"
     r"diagnosis))|"
     r"^separately, any|will (?:also )?do|also (?:counts?|qualif\w+|meets?)|"
@@ -185,6 +187,8 @@ class Selection:
         limits = [token for token in stated if token.kind == "limit"]
         if _RANGE_OF_A_SCORE.search(statement.words):
             return bool(limits) and not (len(limits) == 1 and re.match(r"(?:from )?0\b|a maximum", limits[0].word))
+        if re.search(rf"\b(?:sum|total) of (?:the )?\w+ (?:{CRITERIA_NOUNS})\b", statement.words) and not limits:
+            return False
         is_compared = has_limit(stated) or re.search(r"\b(?:score|total) of\b", words_of(stated))
         return bool(is_compared) or not (has(stated, "number") or isinstance(statement.rule, Reference))
 

@@ -363,7 +363,7 @@ def _take_bearer(statement: Statement) -> None:
     if (
         person is not None
         and who > person + 2
-        and stated[person + 1].word in ("with", "in")
+        and (stated[person + 1].word in ("with", "in", "on") or stated[person + 1].word.endswith("ing"))
         and statement.form == "defines"
     ) and all(token.kind in ("word", "article") for token in stated[person + 2 : who]):  # "a patient with X who…"
         statement.group = join("and", [statement.group or EVERYONE, Assumed(text_of(stated[person + 2 : who]))])
@@ -447,8 +447,16 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
     if type(first) is Fact and said.endswith(" is") and has(stated[:1], "article"):
         # In "X is a seizure in a child with…", that it is a seizure is what the note is about.
         following = words_of(stated[1 + len(first.name.split()) :][:1])
-        if following in ("in", "that", "whose", "with"):
+        if re.match(r"(?:in|that|which|whose|with|accompanied|associated|occurring)\b", following):
             return join("and", [Assumed(first.name), *subterms(rule)[1:]])
+    if (
+        type(first) is Fact
+        and statement.form == "concludes"
+        and has(stated, "unless")
+        and person_at(stated) is not None
+        and re.match(r"\w+ing |on ", first.name)
+    ):
+        return join("and", [Assumed(first.name), *subterms(rule)[1:]])  # "A person on treatment is X unless…"
     return rule
 
 

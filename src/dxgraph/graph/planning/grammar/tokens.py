@@ -20,7 +20,8 @@ _KINDS = {
     "comment": r"with any(?= \w+[.;,]?$)|with or without|whether or not|whether|regardless|irrespective|whatever|"
     r"^whichever|"
     r"no matter|however \w+|"
-    r"even|because|although|though|so that|such as|for example|for instance|e\.g\.|including|rather than|"
+    r"in case(?! of)|even|because|although|though|so that|such as|for example|for instance|e\.g\.|including|"
+    r"rather than|"
     r"(?:each|all|any|both|either|none) of which|instead of|independent(?:ly)? of|"
     r"(?<=, )who(?= (?!ha[sv]|is|are|also|must|show|present|report|meet)[a-z]+ [^\d]*$)|"
     r"(?<=, )(?:which(?! (?:may|"
@@ -46,7 +47,9 @@ _KINDS = {
     r"once(?![.,;]|$| (?:at|per|every|daily|only|in|or|and|more|again|an? (?:day|week|month|year))\b))",
     "plus": r"(?:(?:that|which|it) )?(?:is|are|(?<=[\d%] )(?:must|has to) be) "
     r"(?:accompanied by|backed(?: up)? by|coupled with|paired with)|"
-    r"(?:coincid|coexist)(?:es?|s|ing)? with|(?:that|which) is associated with|"
+    r"(?:coincid|coexist)(?:es?|s|ing)? with|(?:comes?|occurs?|goes|appears?|(?:is|are) (?:found|seen))(?: together|"
+    r" along)? with|"
+    r"(?:is|are) joined by|(?:that|which) is associated with|"
     r"(?:associated|together|along|combined|coupled|"
     r"in combination|"
     r"in conjunction|in association) with|accompanied by|"
@@ -60,7 +63,7 @@ _KINDS = {
     "modal": r"must|should|shall|may|might|can|could|will|would|(?:needs?|has|have|ought) to",
     "verb": r"is|are|was|were|be|been|has|have|had|does|do|rules? (?:it |this |the \w+ )?out|(?<=[se] )left out",
     "prep": r"according to|in|on|at|for|of|by|from|to|as|during|after|before|despite|within|over|under|per|"
-    r"between|across|through(?:out)?|upon|among|using|since|into|until|against|towards?|around|along|near|via",
+    r"between|across|through(?:out)?|upon|among|using|since|into|until|against|towards?|around|along|near|via|beside",
     "article": r"an?|the",
 }
 _TOKEN = re.compile(
@@ -253,7 +256,7 @@ def main_verb(tokens: Tokens) -> int | None:
         if (
             is_relative
             or token.kind in ("if", "unless", "provided")
-            or re.match("who|in wh|whether|because|(?:al)?though", token.word)
+            or re.match("who|in wh|whether|because|in case|(?:al)?though", token.word)
         ):
             is_open = True
         elif is_open and token.kind == "limit" and re.match(r"[a-z]+[^su]s\b|exceed|reach|does|fail", token.word):

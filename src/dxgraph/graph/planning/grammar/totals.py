@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from dxgraph.core.limits import Limit
 from dxgraph.core.rules import Points, Rule
-from dxgraph.graph.planning.grammar.drafts import Measure, Reference, join, terms_of
+from dxgraph.graph.planning.grammar.comparisons import Bounds
+from dxgraph.graph.planning.grammar.drafts import Measure, Reference, join, negate, terms_of
 from dxgraph.graph.planning.grammar.listings import listing_of
 from dxgraph.graph.planning.grammar.note import Sentence
 from dxgraph.graph.planning.grammar.scores import Scored, exclusive
@@ -59,11 +60,25 @@ def score_rule(resolver: "Resolver", total: Measure, depth: int) -> Rule:
     if total.bounds.ends and total.bounds.ends[0][1] > sum(max(item.points, 0) for item in items):
         raise Unexplained("the items that were found cannot reach its total")
     points, terms = tuple(item.points for item in items), tuple(item.rule for item in items)
-    ends = (total.bounds.exactly() if total.bounds.is_bare else total.bounds).ends
+    ends = _as_cut_off(resolver, total.bounds).ends
     if [operator for operator, _ in ends] == [">=", "<="]:
         operator = "outside" if total.bounds.outside else "between"
         return Points(points, terms, Limit(op=operator, value=ends[0][1], upper=ends[1][1]))
-    return join("and", [Points(points, terms, Limit(op=operator, value=value)) for operator, value in ends])
+    rule = join("and", [Points(points, terms, Limit(op=operator, value=value)) for operator, value in ends])
+    return negate(rule) if total.bounds.outside else rule
+
+
+def _as_cut_off(resolver: "Resolver", bounds: Bounds) -> Bounds:
+    """ "Positive at a total of 4" holds for 5 too. Only a class, or a total of 0, is one value alone."""
+    if not bounds.is_bare and [end for _, end in bounds.ends] != [bounds.ends[0][1]] * 2:
+        return bounds
+    claim = resolver.claims[-1]
+    verdict = claim.statement.verdict
+    if claim.grade or verdict.grade or not bounds.ends[0][1] or "exactly" in claim.sentence.words:
+        return bounds.exactly()
+    if verdict.is_denied or re.search(r"\b(?:low|unlikely|safe|discharg)", " ".join(resolver.note.topic.names).lower()):
+        raise Unexplained("it is not said whether the total must be above or below its limit")
+    return bounds.with_operator(">=")
 
 
 def _check_maximum(resolver: "Resolver", items: list[Scored]) -> None:

@@ -22,6 +22,7 @@ _ONLY_VERBS = frozenset(
     recognize recommend reduce refer reflect regard reject rely remain remember remove represent require reserve resolve
     respond restrict reveal satisfy say secure see seek seem select send serve settle show signify specify speak
     subtract suffer suffice suggest summon supervene suppose take tell tend think tolerate transfuse treat turn undergo
+    correct decompress feed genotype
     administer catheterise catheterize dialyse infuse intubate operate predispose replace titrate
     verify want warrant weigh widen withhold worsen write
     """.split()  # noqa: SIM905

@@ -340,6 +340,10 @@ def _inner_spans(phrase: str) -> Iterator[str]:
     light = _LIGHT_OPENING.match(phrase)
     tokens = tokenise(phrase[light.end() :] if light else phrase)
     yield text_of(tokens)
+    if (
+        named := re.fullmatch(r"(.+ )(?:as(?: an?)?|(?:to|by|from|at|through) an?) (.+)", phrase)
+    ) and not _POLARITY.search(named[1]):
+        yield named[2]  # the words before it only lead up to the name
     if len(tokens) > 3 and has(tokens[:-2], "prep") and not _POLARITY.search(tokens[-1].text):
         yield text_of(tokens[:-1])
 
