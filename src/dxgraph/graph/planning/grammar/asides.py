@@ -77,7 +77,9 @@ _LINKS_BACK = any_of(
     r"also|too|likewise|equally|similarly|as well|same|enough|suffic\w+|instead|others?|else|otherwise|"
     r"accept\w*|allow\w*|tolerat\w+|permit\w*|counts|qualif\w+|alternative\w*|equivalent"
 )
-_TAKES_FOR_GRANTED = any_of(r"(?:pre)?(?:assumes?|supposes?)|depends? on|must be added|exceptions?")
+_TAKES_FOR_GRANTED = any_of(
+    r"(?:pre)?(?:assumes?|supposes?)|depends? on|must be added|exceptions?|(?:holds?|appl(?:y|ies)|valid) only"
+)
 
 
 def check_asides(note: Note, rule: Rule, used: Collection[Sentence]) -> None:

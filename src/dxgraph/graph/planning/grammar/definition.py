@@ -28,6 +28,7 @@ from dxgraph.graph.planning.grammar.leftovers import check_leftovers, check_no_c
 from dxgraph.graph.planning.grammar.note import Claim, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive, is_plausible
 from dxgraph.graph.planning.grammar.tokens import after, has_limit
+from dxgraph.graph.planning.grammar.traces import check_traces
 from dxgraph.graph.planning.grammar.verdicts import GRADE
 from dxgraph.graph.planning.words import any_of
 
@@ -182,6 +183,7 @@ def _account_for_the_rest(assembly: Assembly, found: Definition, graded: list[Cl
         )
         check_cues(assembly.note, found.rule, [*assembly.resolver.used, *(claim.sentence for claim in graded)])
         check_asides(assembly.note, found.rule, [*assembly.resolver.used, *(claim.sentence for claim in graded)])
+        check_traces(found.rule, assembly.resolver.claims)
         _check_is_sound(found.rule, assembly.resolver.claims[0].sentence)
     if found.grades:
         check_no_class_is_left(assembly.note, And(tuple(grade.rule for grade in found.grades)), graded)

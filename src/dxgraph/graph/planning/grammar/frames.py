@@ -226,6 +226,7 @@ class Framer:
             is_case = first.form == "defines" and has_limit(stated) and not has_limit(piece)
             further = stated[len(piece) : find(stated, "limit")]
             is_case = is_case and set(key_words(words_of(further))) <= {"or", "and", "but", *key_words(words_of(left))}
+            is_case = is_case or (has(left[-2:-1], "or") and has(left[-1:], "limit") and _has_like_limit(left))
             joint = tokens[at] if kind != "if" or is_case else _PROVIDED
             if kind == "if" and left[-1].kind in CONNECTIVES:  # "positive with A, or if B"
                 return replace(first, stated=[*first.stated, *stated])
@@ -444,6 +445,12 @@ class Framer:
         rest = {word for word in text.split() if not (self.topic.has_word(word) or reading_of(word))}
         is_verdict = GRADE.search(text_of(tokens)) or reading_of(text) or self.topic.opens_with(text)
         return text == "refer" or bool(is_verdict and rest <= {"disease", "risk", "range", "is", "it"})
+
+
+def _has_like_limit(tokens: Tokens) -> bool:
+    """Whether the last two limits lie on one side, as in "below 70, or below 80"."""
+    sides = [token.bounds.ends[0][0][:1] for token in tokens if token.bounds and len(token.bounds.ends) == 1]
+    return len(sides) > 1 and sides[-1] == sides[-2]
 
 
 def _ends_in_count(tokens: Tokens) -> bool:

@@ -252,7 +252,7 @@ _ROUTES: list[Rewording] = [
     (r",? and (?:equally|likewise|also|again) (?:if|when|whenever)\b", ", or if"),
     (r"\bor,? (?:at any|whatever the|regardless of the) \w+,? (?=(?:if|when) )", "or "),
     (r"(^|, and )([^,;]+) (does|do|is|will) (?:so )?(?:too|as well)(?=\.$)", r"\1so \3 \2"),
-    (r", and to (?=anyone|everyone|any |those |people |patients )", "; or "),
+    (r"(?:,|(?<=\w)) and to (?=anyone|everyone|any |those |people |patients )", "; or "),
     (r"\beither (has|have|is|shows) ([^,;]+,?) or \1 ", r"\1 either \2 or "),
     (r",? and(?: also)?,? (?:independently|separately|alternatively),?", ", or"),
     (r"\b(when|if) (?:either|any) [^,\d]{3,40}, (?=(?:the|an?) [^,]*\d[^,]* or [^,]*\d)", r"\1 "),
@@ -268,6 +268,10 @@ _ROUTES: list[Rewording] = [
 ]
 # What takes a verdict back
 _EXCLUSIONS: list[Rewording] = [
+    (r"(?<=absence of )(?:all|each|every one|both)(?= of\b)", "any"),
+    (r", not (?:(?:explained|caused|accounted for) by|(?:due|attributable|secondary) to)\b", ", in the absence of"),
+    (r", ([\w -]+) excepted(?=[.;])", r", except in \1"),
+    (r"\bonly in the company of\b", "only if there is"),
     (
         r"\b(?:make|render)(s?) (?:the|this) (?:label|diagnosis|term) (?:inappropriate|untenable|invalid|unsafe|"
         r"wrong)\b",

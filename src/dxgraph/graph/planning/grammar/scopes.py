@@ -116,6 +116,8 @@ def _counted(parser: CriteriaParser, tokens: list[Token], at: int) -> list[Token
     is_titled = is_listed and not has(rest[:colon], *BOUNDARIES, "limit", "not")
     if is_titled and not reference and count.count is not None:
         reference = count  # "one or more signs of organ damage:"
+    if colon and reference and before(rest[:colon], ALL_ABSENT):  # "three mimics have been ruled out: A, B and C"
+        reference = replace(reference, count="none", total=None)
     if colon is not None and reference:
         body = rest[colon + 1 :]
     elif count.count is not None and rest[0].word == "of" and not read_reference(first_phrase(tokens[at:])):

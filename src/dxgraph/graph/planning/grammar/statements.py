@@ -43,6 +43,11 @@ from dxgraph.graph.planning.words import any_of, key_words
 _NEEDED = any_of(r"required|needed|present|met|found|enough|sufficient|suffice|necessary|apply|will do")
 _IS_ENOUGH = any_of(r"enough|sufficient|suffices|alone|on its own|by itself|in its own right")
 _EXCLUDES = re.compile(r"^(?:exclude|preclude|invalidate|rule (?:\w+ ){0,2}out|are (?:all )?exclusions)\b")
+_EACH_SUFFICES = re.compile(
+    r"\b(?:groups|indications|flags|reasons|triggers|grounds|routes|options) (?:\w+ ){0,4}(?:are|include|comprise):?$|"
+    r"^(?:are each|each) "
+)
+_ALL_AT_ONCE = any_of(r"all|both|together|combin\w+|must|needed|required|necessary|essential|mandatory|points?")
 _END_OF_NORMAL = re.compile(r"^(?:the |our )?(?:\S+ )?(?:(?P<upper>upper)|lower) (?:\w+ )?limit\b.* (?:is|as|at|are)$")
 _STATES_A_FACT = any_of(
     r"must|required|needed|present|absent|excluded|no|not|without|unless|if|provided|or|also|has|have|shows?|there"
@@ -53,6 +58,7 @@ _INDICATED_IN = re.compile(r"\b(?:indicated|recommended|licensed|offered|advised
 _THE_METHOD = any_of(r"assay|analyser|laboratory|method|kit|machine|device")
 _STATISTIC = any_of(r"sensitivity|specificity|risk|mortality|accuracy|probability|likelihood|predictive")
 _PARTS = re.compile(r"(?:(?:criteri\w+|parts?|both|either|plus|and|or|with|[A-E1-5]|I{1,3}|IV),? ?){3,}")
+_MOVED = any_of(r"dropped|fallen|risen|climbed|gone|crept|slipped|to|now|already")
 _THAT_HAS = re.compile(r"(?:that|which) (?:has|meets|satisfies|fulfil+s|shows)")
 _CONCLUDES = re.compile(
     r"(?:justif|warrant|merit|count|qualif|confirm|establish)\w*\b|is (?:enough|sufficient|diagnostic)"
@@ -310,7 +316,12 @@ def _with_reasons_apart(statement: Statement) -> list[Token]:
         words_of(statement.said),
     )
     for at in range(1, len(tokens) - 2) if is_reason else ():
-        if text_of(tokens[at - 1 : at + 2]) == f", and {statement.said[-1].word}" and not is_time(tokens[at + 2]):
+        is_in_series = text_of(tokens[at - 1 : at]) == "," or f", {statement.said[-1].word} " in text_of(tokens[:at])
+        if (
+            is_in_series
+            and text_of(tokens[at : at + 2]) == f"and {statement.said[-1].word}"
+            and not is_time(tokens[at + 2])
+        ):
             tokens[at] = Token("or", "or")
     repeats = [
         at
@@ -355,7 +366,13 @@ def _take_bearer(statement: Statement) -> None:
             ),
             0,
         )
-        if at and all(token.kind == "word" for token in stated[1:at]) and (at == 2 or stated[at].word != "with"):
+        is_measured = at and stated[at].kind != "with" and not trimmed(stated[at + 2 : find(stated, "limit")], _MOVED)
+        if (
+            at
+            and not is_measured
+            and all(token.kind == "word" for token in stated[1:at])
+            and (at == 2 or stated[at].word != "with")
+        ):
             statement.group = join("and", [statement.group or EVERYONE, Assumed(text_of(stated[1:at]))])
             statement.stated = stated[at + 1 + (stated[at].kind != "with") :]
     person = person_at(stated)
@@ -428,6 +445,8 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
         return replace(rule, count=1)
     if type(rule) is And and _are_both_extremes(rule):
         return Or(rule.terms)
+    if type(rule) is And and _lists_alternatives(statement):
+        return _as_alternatives(statement, rule)
     is_each = re.match(r"(?:are each|each) ", said)
     if (
         type(rule) is And
@@ -458,6 +477,26 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
     ):
         return join("and", [Assumed(first.name), *subterms(rule)[1:]])  # "A person on treatment is X unless…"
     return rule
+
+
+def _lists_alternatives(statement: Statement) -> bool:
+    """Whether "and" only closes a list of things that each suffice: "The indications are A, B and C"."""
+    said, stated = words_of(statement.said), statement.stated
+    if (
+        not has(stated, "and")
+        or has(stated, "rule", "colon", "unless", "provided")
+        or _ALL_AT_ONCE.search(statement.words)
+    ):
+        return False
+    pieces = split(stated, "comma", "and")
+    are_people = all(person_at(piece) is not None and len(piece) > 1 for piece in pieces)
+    return are_people or bool(_EACH_SUFFICES.search(said) and not _EXCLUDES.search(said))
+
+
+def _as_alternatives(statement: Statement, rule: And) -> Rule:
+    if len(split(statement.stated, "comma", "and")) != len(rule.terms):
+        raise Unexplained("it is not clear whether all of them are needed, or any one")
+    return join("or", rule.terms)
 
 
 def _are_both_extremes(rule: And) -> bool:

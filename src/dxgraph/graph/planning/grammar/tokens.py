@@ -35,7 +35,9 @@ _KINDS = {
     r"which (?:means|covers|comprises?)|in the form of|"
     r"which (?:may|can) be(?! \w+ed)|(?<=[,—] )(?:(?:here |conventionally |which is )?defined (?:here )?(?:as|by)|"
     r"(?:as )?(?:shown|evidenced|indicated|demonstrated|manifested|judged) by)",
-    "unless": r"unless|except(?: when| if| where| in| for)?|but not (?:if|when|in)",
+    "unless": r"unless|except(?: when| if| where| in| for)?|but not (?:if|when|in)|"
+    r"save (?:when|if|where|in|for)|(?<=, )(?:barring|with the exception of|(?:apart|aside) from(?! th[ia])|"
+    r"other than(?: in)?)",
     "without": r"(?:only )?in the absence of|without|(?:after|following) (?:the )?(?:exclusion of|excluding|"
     r"ruling out)",
     "provided": r"provided(?: that)?|providing(?: that)?|(?:as|so) long as|on condition that|"

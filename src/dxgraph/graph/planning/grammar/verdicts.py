@@ -192,6 +192,13 @@ class Topic:
         found = re.match(r"(?i)(?P<high>hyper|raised |elevated |increased )|hypo|reduced ", "".join(self.names[:1]))
         return "" if not found else "high" if found["high"] else "low"
 
+    def is_opposite(self, word: str) -> bool:
+        """Say whether a word denies the first of the condition's name, as "abnormal" does "Normal spirometry"."""
+        return any(
+            re.fullmatch(rf"(?:ab|in|un|non-?){re.escape(name.lower().partition(' ')[0])}", word)
+            for name in self.names[:1]
+        )
+
     def is_name(self, text: str) -> bool:
         """Say whether the text is one of the condition's names and no more."""
         return self.has_word(text) and self.opens_with(text)
@@ -256,6 +263,7 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
     grades = [grade for grade in grades if topic.is_graded or grade != topic.side()]
     grades = [] if re.search(rf"{_DEGREE} or {_DEGREE}", plain) else grades  # it names no one class
     is_denied = any(not topic.has_word(word) for word in _ABSENT.findall(main if is_whole else plain))
+    is_denied ^= any(map(topic.is_opposite, re.findall(r"[\w-]+", main)))
     role: Role
     if topic.has_word("deficiency") and re.search(r"\b(?:sufficient|replete)\b(?! on| by| for the| to)", plain):
         reading = "normal"

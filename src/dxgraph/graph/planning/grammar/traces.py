@@ -1,0 +1,48 @@
+"""Words of logic in a definition must leave a trace in its rule. One that has left none was lost in the reading."""
+
+import re
+from collections.abc import Collection
+
+from dxgraph.core.rules import And, Not, Or, Points, Rule, criteria, subterms
+from dxgraph.graph.planning.grammar.drafts import Cases, Compound, Measure
+from dxgraph.graph.planning.grammar.note import Claim, Refusal
+from dxgraph.graph.planning.grammar.tokens import has, words_of
+from dxgraph.graph.planning.words import any_of
+
+_TAKES_AWAY = any_of(r"unless|except\w*|ruled out|excluded|absent|in the absence of")
+_NARROWS = re.compile(r"\bonly (?:in|for|with|among|during|alongside) (?!the diagnosis)")
+
+
+def check_traces(rule: Rule, claims: Collection[Claim]) -> None:
+    """Raise Refusal if a claim excepts or narrows and its rule does not, or if one of its limits could never decide."""
+    names = " ".join(f"{term.name} {getattr(term, 'how', '')}" for term in criteria(rule)).lower()
+    for claim in claims:
+        statement = claim.statement
+        taken = _TAKES_AWAY.search(statement.words)
+        is_turned = statement.verdict.is_denied or (
+            taken and taken[0] == "unless" and re.search(r"\b(?:not|never|no)\b", statement.words)
+        )
+        if taken and not (is_turned or _denies(rule) or taken[0] in names):
+            raise Refusal(f"“{taken[0]}” is not understood", claim.sentence)
+        if (
+            later := re.search(r"; .*\b((?:holds?|appl(?:y|ies)|valid) only)", claim.sentence.words)
+        ) and not isinstance(rule, And):
+            raise Refusal(f"“{later[1]}” is not understood", claim.sentence)
+        narrowed = statement.form == "concludes" and _NARROWS.search(words_of(statement.said))
+        if narrowed and not statement.group and not has(statement.said[-1:], "rule"):
+            raise Refusal(f"“{narrowed[0].strip()}” is not understood", claim.sentence)
+        if _has_idle_limit(rule):
+            raise Refusal("it is not clear which of its limits holds for whom", claim.sentence)
+
+
+def _denies(rule: Rule) -> bool:
+    if isinstance(rule, Compound):
+        return _denies(rule.parts)
+    return isinstance(rule, Not | Cases | Points) or any(map(_denies, subterms(rule)))
+
+
+def _has_idle_limit(rule: Rule) -> bool:
+    """In "below 70 or below 80" the first limit is idle, so the second had a condition."""
+    limits = [term for term in subterms(rule) if isinstance(term, Measure) and len(term.bounds.ends) == 1]
+    sides = [(term.name, term.how, term.bounds.unit, term.bounds.ends[0][0][:1]) for term in limits]
+    return (type(rule) in (And, Or) and len(set(sides)) < len(sides)) or any(map(_has_idle_limit, subterms(rule)))
