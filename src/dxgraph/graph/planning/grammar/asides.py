@@ -9,14 +9,17 @@ from dxgraph.graph.planning.grammar.cues import has_count
 from dxgraph.graph.planning.grammar.drafts import Measure, terms_of
 from dxgraph.graph.planning.grammar.frames import EMPTY
 from dxgraph.graph.planning.grammar.groups import PERSON, is_time
-from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
+from dxgraph.graph.planning.grammar.note import Claim, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.tokens import (
+    CONNECTIVES,
+    Token,
     Tokens,
     has,
     has_limit,
     is_command,
     main_verb,
     split,
+    strip,
     text_of,
     words_of,
 )
@@ -82,12 +85,15 @@ _TAKES_FOR_GRANTED = any_of(
 )
 
 
-def check_asides(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
+def check_asides(note: Note, rule: Rule, claims: Collection[Claim], used: Collection[Sentence]) -> None:
     """Raise Refusal for a sentence within or just after the definition that cannot be shown to leave it alone."""
     places = {sentence.place for sentence in used}
     headings = {sentence.heading for sentence in used}
     known = {word for sentence in used for word in key_words(sentence.citation.quote)}
     known |= {word for term in criteria(rule) for word in key_words(term.name)}
+    for sentence in dict.fromkeys(claim.sentence for claim in claims):
+        if not all(_is_harmless(note, rule, clause, known) for clause in _unread_clauses(sentence, claims)):
+            raise Refusal("a part of it may bear on the diagnosis, and is not understood", sentence)
     first = note.sentences[min(places)]
     is_continued = (
         first.place and note.sentences[first.place - 1].paragraph == first.paragraph and _GOES_ON.search(first.words)
@@ -99,6 +105,18 @@ def check_asides(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
             continue  # lists and their titles are checked as lists
         if not all(_is_harmless(note, rule, clause, known) for clause in split(sentence.tokens, "semicolon")):
             raise Refusal("it may bear on the diagnosis, and is not understood", sentence)
+
+
+def _unread_clauses(sentence: Sentence, claims: Collection[Claim]) -> list[list[Token]]:
+    """The clauses after a semicolon that the rule did not draw on."""
+    read = [claim.statement.words for claim in claims if claim.sentence is sentence]
+    clauses = [] if has(sentence.tokens, "colon", "rule") else split(sentence.tokens, "semicolon")[1:]
+    texts = (text_of(strip(clause, *CONNECTIVES)).lower() for clause in clauses)
+    return [
+        clause
+        for clause, text in zip(clauses, texts, strict=True)
+        if main_verb(clause) and not has_limit(clause) and not any(text in own or own in text for own in read)
+    ]
 
 
 def _is_harmless(note: Note, rule: Rule, clause: Tokens, known: Collection[str]) -> bool:
@@ -114,7 +132,7 @@ def _is_harmless(note: Note, rule: Rule, clause: Tokens, known: Collection[str])
         return True
     if _THE_SAME.search(words) or _TAKES_FOR_GRANTED.search(words):
         return False
-    if _IS_CARE.search(words) or note.topic.is_aside(words):
+    if _IS_CARE.search(words) or (note.topic.is_aside(words) and not re.search(r"\bmust\b", words)):
         return True
     pieces = split(clause, "comma")
     if orders := [

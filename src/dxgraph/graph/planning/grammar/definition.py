@@ -37,6 +37,7 @@ _IS_FOR = any_of(
     r"(?:only )?(?:appl(?:y|ies)(?: only)? (?:to|in)|(?:holds|is valid)(?: only)? (?:for|in)|(?:is|are) (?:only |"
     r"meant |intended )*for|covers)"
 )
+_A_VERDICT = any_of(r"(?:at )?(?:low|high)[ -]risk|eligible|suitable|positive|severe")
 _HAS_CLASSES = any_of(r"stag(?:es?|ing)|grad(?:es?|ing)|phases?|categories|classes|severity")
 _THE_REMAINING_CLASS = re.compile(
     r"(?:\bin between|\bbetween (?:these|the two)(?: \w+)?|\b(?:any|every)(?:thing|one) else|\ball others?(?: \w+)?|"
@@ -90,7 +91,7 @@ def read_definition(note: Note) -> Definition:
         )
     assembly.resolver.used = []
     if defining or not graded:
-        found.rule = _with_causes_named(defining_rule(assembly, defining))
+        found.rule = _without_the_verdict(_with_causes_named(defining_rule(assembly, defining)))
     drafts = [*filter(None, [found.rule]), *(grade.rule for grade in found.grades)]
     if drafts and not _is_plausible(assembly, found, graded):
         if is_descriptive(assembly.note) or not (found.rule and any(terms_of(found.rule, Measure))):
@@ -182,8 +183,13 @@ def _account_for_the_rest(assembly: Assembly, found: Definition, graded: list[Cl
             [*assembly.resolver.used, *(claim.sentence for claim in graded)],
         )
         check_cues(assembly.note, found.rule, [*assembly.resolver.used, *(claim.sentence for claim in graded)])
-        check_asides(assembly.note, found.rule, [*assembly.resolver.used, *(claim.sentence for claim in graded)])
-        check_traces(found.rule, assembly.resolver.claims)
+        check_asides(
+            assembly.note,
+            found.rule,
+            assembly.resolver.claims,
+            [*assembly.resolver.used, *(claim.sentence for claim in graded)],
+        )
+        check_traces(assembly.note, found.rule, assembly.resolver.claims)
         _check_is_sound(found.rule, assembly.resolver.claims[0].sentence)
     if found.grades:
         check_no_class_is_left(assembly.note, And(tuple(grade.rule for grade in found.grades)), graded)
@@ -217,6 +223,15 @@ def _with_causes_named(rule: Rule | None) -> Rule | None:
     if rule is None or len(vague) == len(denied):
         return rule
     return map_criteria(rule, lambda term: Assumed(term.name, holds=False) if term in vague else term)
+
+
+def _without_the_verdict(rule: Rule | None) -> Rule | None:
+    """In "A patient is high risk with A", being high risk is what is decided, and is not asked."""
+    if rule is None or type(rule) is not And:
+        return rule
+    verdicts = [term for term in rule.terms if type(term) is Fact and _A_VERDICT.fullmatch(term.name)]
+    kept = [term for term in rule.terms if term not in verdicts]
+    return join("and", kept) if kept and verdicts else rule
 
 
 def _all_required(rule: Rule) -> list[Rule]:

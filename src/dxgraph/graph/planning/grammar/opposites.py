@@ -55,6 +55,8 @@ def from_the_negative(assembly: Assembly) -> Rule | None:
     if any(has_limit(claim.statement.said) or says_not_enough(claim.statement.words) for claim in compared):
         return None
     rules = [assembly.resolved(claim) for claim in compared]
+    if len(compared) == 1 and any(map(assembly.topic.is_opposite, words_of(compared[0].statement.said).split())):
+        return for_each_limit(rules[0], negate)  # it defines the opposite in so many words
     rule = rules[0] if len(rules) == 1 else Cases(tuple(rules))
     measures = [term for term in terms_of(rule, Measure) if term.name != "age"]
     if len({term.name for term in measures}) != 1 or (len(rules) > 1 and not all(isinstance(r, Case) for r in rules)):

@@ -13,6 +13,9 @@ _AS_A_LIMIT = {"before": "under", "from": "at least", "after": "over"}
 
 # Points
 _POINTS: list[Rewording] = [
+    (r"\b(adds?|earns?|scores?) (?:another|one more)(?=[.,;])", r"\1 1 point"),
+    (r"\b(?:counts?|scores?) double\b", "scores 2 points"),
+    (r"(?<=who )scores? (?:nothing|zero|no points)(?= (?:is|are|can|may)\b)", "has a score of 0"),
     (r" ?(?:\.{3,}|…{2,}|_{3,}) ?([-+]?\d)(?: points?)?$", r": \1 points"),
     (r"\bhalf a point\b", "0.5 points"),
     (
@@ -73,6 +76,7 @@ _COUNTS: list[Rewording] = [
         r"\2 of the following: \1.",
     ),
     (r"^(Two|Three|Four|Five) is the minimum\b", lambda found: f"At least {found[1].lower()} of these are needed"),
+    (r"\bsome (sign|feature|marker|symptom)(?= of [\w -]+: )", r"one or more \1s"),
     (r"\bany single one\b", "any one"),
     (r"\b(any|either|each) one of which\b", r"\1 of which"),
     (r", since (?=(?:any |at least )?(?:two|three|four) of)", "; "),
@@ -240,6 +244,7 @@ _DEMANDS: list[Rewording] = [
 ]
 # One more way to the same verdict
 _ROUTES: list[Rewording] = [
+    (r", ([^,;]+), or (?:any|some|a) combination (?:of (?:these|them)|thereof)\b", r", or \1"),
     (
         r"(\b(those|anyone|patients|people|women|children|babies|adults) (?:with|who|"
         r"whose)\b[^;]+?,?) and (?=\2 (?:with|who|whose)\b)",

@@ -47,6 +47,10 @@ _EACH_SUFFICES = re.compile(
     r"\b(?:groups|indications|flags|reasons|triggers|grounds|routes|options) (?:\w+ ){0,4}(?:are|include|comprise):?$|"
     r"^(?:are each|each) "
 )
+_ALL_SUFFICE = re.compile(
+    r"\bare (?:both|all) (?:diagnostic|sufficient|enough|indications|grounds|reasons|triggers)\b(?! together)|"
+    r"(?<!they )(?<!must )\b(?:both|all) (?:count as|qualify|warrant|trigger|justify|call for)\b"
+)
 _ALL_AT_ONCE = any_of(r"all|both|together|combin\w+|must|needed|required|necessary|essential|mandatory|points?")
 _END_OF_NORMAL = re.compile(r"^(?:the |our )?(?:\S+ )?(?:(?P<upper>upper)|lower) (?:\w+ )?limit\b.* (?:is|as|at|are)$")
 _STATES_A_FACT = any_of(
@@ -482,6 +486,8 @@ def _completed(statement: Statement, rule: Rule) -> Rule:
 def _lists_alternatives(statement: Statement) -> bool:
     """Whether "and" only closes a list of things that each suffice: "The indications are A, B and C"."""
     said, stated = words_of(statement.said), statement.stated
+    if statement.form == "concludes" and _ALL_SUFFICE.search(statement.words):
+        return True
     if (
         not has(stated, "and")
         or has(stated, "rule", "colon", "unless", "provided")

@@ -4,16 +4,17 @@ import re
 from collections.abc import Collection
 
 from dxgraph.core.rules import And, Not, Or, Points, Rule, criteria, subterms
-from dxgraph.graph.planning.grammar.drafts import Cases, Compound, Measure
-from dxgraph.graph.planning.grammar.note import Claim, Refusal
+from dxgraph.graph.planning.grammar.drafts import Cases, Compound, Measure, terms_of
+from dxgraph.graph.planning.grammar.note import Claim, Note, Refusal
 from dxgraph.graph.planning.grammar.tokens import has, words_of
 from dxgraph.graph.planning.words import any_of
 
 _TAKES_AWAY = any_of(r"unless|except\w*|ruled out|excluded|absent|in the absence of")
+_A_NEGATIVE = re.compile(r"(?<![\w-])(?:negative|contraindicated|ineligible|unsuitable|unfit|excluded|unlikely)\b")
 _NARROWS = re.compile(r"\bonly (?:in|for|with|among|during|alongside) (?!the diagnosis)")
 
 
-def check_traces(rule: Rule, claims: Collection[Claim]) -> None:
+def check_traces(note: Note, rule: Rule, claims: Collection[Claim]) -> None:
     """Raise Refusal if a claim excepts or narrows and its rule does not, or if one of its limits could never decide."""
     names = " ".join(f"{term.name} {getattr(term, 'how', '')}" for term in criteria(rule)).lower()
     for claim in claims:
@@ -31,8 +32,28 @@ def check_traces(rule: Rule, claims: Collection[Claim]) -> None:
         narrowed = statement.form == "concludes" and _NARROWS.search(words_of(statement.said))
         if narrowed and not statement.group and not has(statement.said[-1:], "rule"):
             raise Refusal(f"“{narrowed[0].strip()}” is not understood", claim.sentence)
-        if _has_idle_limit(rule):
+        if _has_idle_limit(rule) or _verdict_holds_a_limit(note, rule, claim):
             raise Refusal("it is not clear which of its limits holds for whom", claim.sentence)
+        title = _A_NEGATIVE.search(note.topic.names[0].lower())
+        if (
+            title
+            and not _denies(rule)
+            and not any(
+                title[0][:6] in sentence.words
+                for sentence in note.sentences
+                if sentence.citation.quote != sentence.heading
+            )
+        ):
+            raise Refusal("it is not clear on which side of the limit the condition lies", claim.sentence)
+
+
+def _verdict_holds_a_limit(note: Note, rule: Rule, claim: Claim) -> bool:
+    """Whether a second limit of the same unit was taken for part of the verdict: "…is mild, until it is below 32"."""
+    limits = [term.bounds for term in terms_of(rule, Measure)]
+    units, numbers = {own.unit for own in limits} - {None}, {value for own in limits for _, value in own.ends}
+    said = [token.bounds for token in claim.statement.said if token.kind == "limit" and token.bounds]
+    is_new = any(own.unit in units and numbers.isdisjoint(value for _, value in own.ends) for own in said if own.ends)
+    return is_new and not note.topic.is_aside(words_of(claim.statement.said))
 
 
 def _denies(rule: Rule) -> bool:
