@@ -721,3 +721,264 @@
   text: If the woman has bleeding, an endometrial thickness above 4 mm needs biopsy. If she has none, biopsy is needed
     only above 11 mm.
   rule: null
+- condition: Sepsis screen
+  text: Score 1 point each for confusion, hypotension, tachypnoea, fever and oliguria. The screen becomes positive
+    at a total of 4.
+  rule: 'points(1: confusion, 1: hypotension, 1: tachypnoea, 1: fever, 1: oliguria) >= 4'
+- condition: Acute kidney injury
+  text: AKI is present when creatinine has risen by 26 µmol/L or more within 48 hours. A urine output below 0.5
+    mL/kg/h tells the same story.
+  rule: null
+- condition: Iron deficiency
+  text: Iron deficiency is diagnosed when ferritin is below 30 µg/L. Inflammation pushes ferritin up, so with a
+    CRP above 5 mg/L we accept anything under 100 µg/L.
+  rule: null
+- condition: Primary aldosteronism screen
+  text: The screen is positive when the aldosterone-renin ratio is above 30. Spironolactone makes the result meaningless.
+  rule: null
+- condition: Irritable bowel syndrome
+  text: Diagnose IBS when abdominal pain has been present for at least 6 months. Rectal bleeding or weight loss
+    changes everything, and such patients go down the cancer pathway.
+  rule: null
+- condition: Thrombolysis eligibility
+  text: A patient is eligible if onset time is under 4.5 hours and the NIHSS is 5 or more. Recent surgery closes
+    the door, as does anticoagulant use.
+  rule: null
+- condition: Severe pre-eclampsia
+  text: Pre-eclampsia is severe when systolic pressure reaches 160 mmHg. Platelets under 100 × 10⁹/L put a woman
+    in the same category, and so does pulmonary oedema.
+  rule: null
+- condition: Polycythaemia
+  text: Polycythaemia means a haematocrit above 0.52. That is the male figure; subtract 0.04 for women.
+  rule: null
+- condition: Delirium
+  text: Delirium requires acute onset and inattention. To these must be added one of disorganised thinking or altered
+    consciousness.
+  rule: null
+- condition: Diabetic ketoacidosis
+  text: 'All three must be present: glucose above 11 mmol/L, ketones above 3 mmol/L, pH below 7.3. Known diabetes
+    can stand in for the glucose.'
+  rule: null
+- condition: Osteoporosis
+  text: Osteoporosis is diagnosed at a T-score of -2.5 or below. A hip fracture earns the same label without a scan.
+  rule: null
+- condition: Tonsillectomy referral
+  text: Refer a child with 7 or more episodes in a year. One quinsy is a ticket in itself.
+  rule: null
+- condition: Simple febrile seizure
+  text: A febrile seizure is simple if it lasts under 15 minutes. Focal features make it complex.
+  rule: null
+- condition: Low-risk chest pain
+  text: Chest pain is low risk when troponin is below 5 ng/L. This assumes a normal ECG.
+  rule: null
+- condition: Massive transfusion
+  text: Activate the protocol when the shock index exceeds 1.0. Penetrating torso trauma is treated in the same
+    way.
+  rule: null
+- condition: Obesity
+  text: Obesity is a BMI of 30 kg/m² or more. South Asian adults reach it earlier, at 27.5.
+  rule: null
+- condition: Neutropenia
+  text: 'Neutropenia is a neutrophil count under 1.5 × 10⁹/L. People of African ancestry are the exception: 1.0
+    is their lower limit.'
+  rule: null
+- condition: Fit for discharge
+  text: The child may go home when saturation is 92% or more in air and oral intake is at least 75% of usual. Apnoea
+    during the admission is a reason to stay.
+  rule: null
+- condition: Sleep apnoea risk
+  text: Each of snoring, tiredness, observed apnoea and hypertension scores 1. Refer on a score of 2.
+  rule: 'points(1: snoring, 1: tiredness, 1: observed_apnoea, 1: hypertension) >= 2'
+- condition: Acute liver failure
+  text: In a patient without cirrhosis, acute liver failure is the conjunction of an INR of 1.5 or more and encephalopathy.
+  rule: not cirrhosis and inr >= 1.5 and encephalopathy
+- condition: Nephritic syndrome
+  text: The syndrome is the association of haematuria, a systolic pressure above 140 mmHg and oedema.
+  rule: haematuria and systolic_pressure > 140 mmHg and oedema
+- condition: Tumour lysis
+  text: Laboratory tumour lysis needs at least two abnormalities out of urate ≥476 µmol/L, potassium ≥6.0 mmol/L
+    and phosphate ≥1.45 mmol/L.
+  rule: at least 2 of (urate >= 476 µmol/L, potassium >= 6 mmol/L, phosphate >= 1.45 mmol/L)
+- condition: Microalbuminuria
+  text: An ACR from 3 to 30 mg/mmol is microalbuminuria. Urinary infection spoils the test.
+  rule: null
+- condition: Severe malaria
+  text: Malaria is severe if parasitaemia exceeds 10%. Coma, too.
+  rule: null
+- condition: Status epilepticus
+  text: Status epilepticus is a seizure lasting 5 minutes or more. Repeated seizures without recovery amount to
+    the same thing.
+  rule: null
+- condition: Severe hyponatraemia
+  text: Most falls in sodium are mild and can be watched. We reserve the word severe for a serum sodium that has
+    dropped beneath 125 mmol/L. Correct no faster than 8 mmol/L per day.
+  rule: serum_sodium < 125 mmol/L
+- condition: Hyperosmolar state
+  text: The hallmarks are a glucose of 30 mmol/L or more, an osmolality of at least 320 mOsm/kg, and ketones that
+    stay under 3 mmol/L. No single one of them makes the diagnosis.
+  rule: glucose >= 30 mmol/L and osmolality >= 320 mOsm/kg and ketones < 3 mmol/L
+- condition: Urgent dialysis
+  text: Ring the renal registrar if the potassium is above 6.5 mmol/L. Do the same for a pH under 7.15, and for
+    pulmonary oedema.
+  rule: potassium > 6.5 mmol/L or ph < 7.15 or pulmonary_oedema
+- condition: SIRS
+  text: 'Count how many of the following the patient has.
+
+
+    - temperature above 38 °C or below 36 °C
+
+    - heart rate above 90 bpm
+
+    - respiratory rate above 20/min
+
+
+    Two is the minimum for SIRS.'
+  rule: at least 2 of (temperature > 38 °C or temperature < 36 °C, heart_rate > 90 bpm, respiratory_rate > 20 /min)
+- condition: Sarcopenia
+  text: Sarcopenia is confirmed when low strength (grip strength below 27 kg) is joined by low muscle mass (an ASM
+    index below 7.0 kg/m²).
+  rule: grip_strength < 27 kg and asm_index < 7 kg/m²
+- condition: Subclinical hypothyroidism
+  text: The picture is of a TSH above 4.5 mU/L while free T4 remains between 10 and 22 pmol/L. Recent severe illness
+    or levothyroxine treatment makes the label inappropriate.
+  rule: tsh > 4.5 mU/L and free_t4 between 10 and 22 pmol/L and not (recent_severe_illness or levothyroxine_treatment)
+- condition: ITP
+  text: ITP is what remains when other causes have been excluded. It requires a platelet count below 100 × 10⁹/L;
+    splenomegaly, a causative drug and HIV infection must all be absent.
+  rule: platelet_count < 100 × 10⁹/L and not (splenomegaly or causative_drug or hiv_infection)
+- condition: Anaemia in pregnancy
+  text: The cut-off moves with gestation. It is a haemoglobin below 110 g/L up to 12 weeks, and below 105 g/L thereafter.
+  rule: null
+- condition: Alvarado score
+  text: Right iliac fossa tenderness and leucocytosis are worth two points each. The other items (migration of pain,
+    anorexia, nausea, rebound pain, fever) are worth one. Seven or more means probable appendicitis.
+  rule: 'points(2: right_iliac_fossa_tenderness, 2: leucocytosis, 1: migration_of_pain, 1: anorexia, 1: nausea,
+    1: rebound_pain, 1: fever) >= 7'
+- condition: Pre-eclampsia
+  text: 'Hypertension (systolic ≥140 mmHg or diastolic ≥90 mmHg) is the starting point. It becomes pre-eclampsia
+    when at least one of these is added: PCR ≥30 mg/mmol, platelets <150 × 10⁹/L, or creatinine ≥90 µmol/L.'
+  rule: null
+- condition: Anaphylaxis
+  text: Anaphylaxis is likely when skin involvement comes with either respiratory compromise or a systolic pressure
+    under 90 mmHg.
+  rule: skin_involvement and (respiratory_compromise or systolic_pressure < 90 mmHg)
+- condition: Hypomagnesaemia
+  text: '**Definition.** Serum magnesium < 0.7 mmol/L.
+
+
+    **When to worry.** Below 0.5 mmol/L arrhythmias occur.
+
+
+    **Treatment.** 20 mmol intravenously.'
+  rule: serum_magnesium < 0.7 mmol/L
+- condition: Remission in rheumatoid arthritis
+  text: 'Remission means that none of the following exceeds 1: tender joint count, swollen joint count and patient
+    global score.'
+  rule: null
+- condition: 'Bronchiolitis: admission'
+  text: Babies can usually be looked after at home. The exceptions, who should be admitted, are those with apnoea,
+    those whose saturation is below 92%, and those with a respiratory rate over 70/min.
+  rule: apnoea or saturation < 92 % or respiratory_rate > 70 /min
+- condition: Kidney donor
+  text: We need to see a GFR of 80 mL/min or more and an ACR under 3 mg/mmol before accepting a donor. Diabetes
+    rules a person out, however good these numbers are.
+  rule: donor and gfr >= 80 mL/min and acr < 3 mg/mmol and not diabetes
+- condition: Hepatorenal syndrome
+  text: 'Consider the diagnosis in anyone with cirrhosis and ascites. It is made when creatinine exceeds 133 µmol/L
+    and three other explanations have been ruled out: shock, nephrotoxic drugs and proteinuria.'
+  rule: creatinine > 133 µmol/L and not (shock or nephrotoxic_drugs or proteinuria)
+- condition: Metabolic acidosis
+  text: Both the pH and the bicarbonate have to be low, the former under 7.35 and the latter under 22 mmol/L.
+  rule: ph < 7.35 and bicarbonate < 22 mmol/L
+- condition: Massive haemoptysis
+  text: Haemoptysis is massive when the volume exceeds 200 mL or when, whatever the volume, it causes airway compromise.
+  rule: volume > 200 mL or airway_compromise
+- condition: Normal spirometry
+  text: Spirometry is abnormal if the FEV1/FVC is below 0.7 or the FVC is below 80%. If neither applies, it is normal.
+  rule: not (fev1_fvc < 0.7 or fvc < 80 %)
+- condition: Low-risk syncope
+  text: 'Syncope is low risk in the absence of all of the following: heart failure, a haematocrit below 30%, an
+    abnormal ECG, and dyspnoea.'
+  rule: not (heart_failure or haematocrit < 30 % or abnormal_ecg or dyspnoea)
+- condition: Acute kidney injury
+  text: 'Any of the following defines AKI, except in patients on dialysis:
+
+
+    - creatinine rise ≥26 µmol/L
+
+    - urine output <0.5 mL/kg/h'
+  rule: null
+- condition: Statin eligibility
+  text: Offer a statin to people with diabetes and to people whose QRISK is 10% or more.
+  rule: diabetes or qrisk >= 10 %
+- condition: Head CT
+  text: CT is needed for a GCS below 13, for a suspected skull fracture and for vomiting.
+  rule: gcs < 13 or suspected_skull_fracture or vomiting
+- condition: Severe pneumonia
+  text: Confusion, a urea above 7 mmol/L and a respiratory rate of 30/min or more are each markers of severe pneumonia.
+  rule: confusion or urea > 7 mmol/L or respiratory_rate >= 30 /min
+- condition: Sepsis red flags
+  text: Red flags include a lactate above 2 mmol/L, a systolic pressure below 90 mmHg and mottled skin. A patient
+    with a red flag has high-risk sepsis.
+  rule: lactate > 2 mmol/L or systolic_pressure < 90 mmHg or mottled_skin
+- condition: Transfusion threshold
+  text: Transfuse at a haemoglobin below 70 g/L, or below 80 g/L if there is acute coronary syndrome.
+  rule: (not acute_coronary_syndrome and haemoglobin < 70 g/L) or (acute_coronary_syndrome and haemoglobin < 80
+    g/L)
+- condition: Eligible for surgery
+  text: Patients qualify with a BMI over 35 kg/m², apart from smokers.
+  rule: bmi > 35 kg/m² and not smokers
+- condition: Hypertensive emergency
+  text: A systolic pressure over 180 mmHg is an emergency only in the company of organ damage.
+  rule: systolic_pressure > 180 mmHg and organ_damage
+- condition: Acute severe hepatitis
+  text: An ALT above 500 U/L defines it, barring paracetamol overdose.
+  rule: alt > 500 U/L and not paracetamol_overdose
+- condition: Iron overload
+  text: Iron overload requires a ferritin above 300 µg/L, not explained by inflammation or alcohol.
+  rule: ferritin > 300 µg/L and not inflammation_or_alcohol
+- condition: Bradycardia
+  text: A pulse below 50 bpm is bradycardia, athletes excepted.
+  rule: pulse < 50 bpm and not athletes
+- condition: Carcinoid screen
+  text: The test is positive if 5-HIAA is above 50 µmol/day; this holds only for patients who have avoided bananas.
+  rule: null
+- condition: Severe sepsis
+  text: 'A patient is high risk with either of these:
+
+
+    - lactate above 4 mmol/L
+
+    - systolic pressure below 90 mmHg
+
+
+    In both cases infection must be suspected.'
+  rule: null
+- condition: Stroke prevention
+  text: Heart failure, hypertension and diabetes each add one point, and a previous stroke counts double. Anticoagulate
+    at 2 or more.
+  rule: 'points(1: heart_failure, 1: hypertension, 1: diabetes, 2: previous_stroke) >= 2'
+- condition: Blatchford low risk
+  text: Score 2 for urea ≥6.5 mmol/L, 1 for pulse ≥100 bpm, 1 for melaena and 2 for syncope. Only a patient who
+    scores nothing is low risk.
+  rule: 'points(2: urea >= 6.5 mmol/L, 1: pulse >= 100 bpm, 1: melaena, 2: syncope) == 0'
+- condition: Pleural drainage
+  text: Drain the effusion when pH is below 7.2, glucose is below 2.2 mmol/L, the fluid is purulent, or any combination
+    of these.
+  rule: ph < 7.2 or glucose < 2.2 mmol/L or fluid_is_purulent
+- condition: Negative stress test
+  text: The test is positive with ST depression of 1 mm or more or with angina.
+  rule: null
+- condition: Metformin contraindicated
+  text: Metformin may be used as long as the eGFR is 30 mL/min or more.
+  rule: null
+- condition: Diabetes in pregnancy
+  text: Fasting glucose ≥5.6 mmol/L and 2-hour glucose ≥7.8 mmol/L are both diagnostic.
+  rule: fasting_glucose >= 5.6 mmol/L or value_2_hour_glucose >= 7.8 mmol/L
+- condition: Organ failure
+  text: Creatinine above 170 µmol/L, bilirubin above 33 µmol/L and platelets below 100 × 10⁹/L all count as organ
+    failure.
+  rule: creatinine > 170 µmol/L or bilirubin > 33 µmol/L or platelets < 100 × 10⁹/L
+- condition: Mild hypothermia
+  text: A core temperature under 35 °C is mild hypothermia, until it falls below 32 °C.
+  rule: null

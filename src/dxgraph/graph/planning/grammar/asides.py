@@ -49,7 +49,8 @@ _IS_CARE = any_of(
 )
 _RECKONS = re.compile(
     r"(?:add|subtract|deduct|double|halve|allow|accept|lower|raise|exclude|rule out|regard|disregard|discount)\b"
-    r"(?! (?:the |a )?(?:dose|rate|points|scores|items|\w+ing)| (?:up|them)\b)"
+    r"(?! (?:the |a )?(?:dose|rate|points|scores|items|\w+ing)| (?:up|them|the \w+ (?:rows|columns|scores|parts|"
+    r"steps|items))\b)"
 )
 _THE_SAME = re.compile(
     r"\bthe same (?:way|category|class|group|label|story|thing|weight|footing|verdict|diagnosis|status|conclusion)\b|"
@@ -63,7 +64,9 @@ _OF_THE_NOTE = any_of(
     r"how|"
     r"practice|parents|statement"
 )
-_ABOUT_THE_CRITERIA = re.compile(rf"(?:the|this|these) (?:\w+ )?(?:{CRITERIA_NOUNS}|list|table|score|of these)\b")
+_ABOUT_THE_CRITERIA = re.compile(
+    rf"(?:the|this|these) (?:\w+ )?(?:{CRITERIA_NOUNS}|list|table|scores?|figures?|numbers?|totals?|of these)\b"
+)
 _DISMISSES = re.compile(
     rf"\bnot (?:an? |the )?(?:\w+ )?(?:{CRITERIA_NOUNS}|reasons?|grounds)\b|\bnot (?:be )?(?:used as|amount|prove|"
     r"establish|confirm|make the|alter|change|affect|matter|scored|counted)\b|\bno longer\b|\b(?:is|are) an? (?:sign|"

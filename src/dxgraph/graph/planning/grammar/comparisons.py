@@ -235,7 +235,7 @@ def _comparison(text: str, number: re.Match[str], floor: int) -> Found | None:
     operator = _operator(prefix) if prefix else ""
     is_between = text[:start].lower().endswith("between ")
     is_scored = _A_SCORE.search(text, reach, start) and not (prefix and text[prefix.start() : start].strip() != "at")
-    is_scored = is_scored or (not prefix and re.match(r" or \w+ points\b", text[end:]))
+    is_scored = is_scored or (not prefix and bool(re.match(r" or \w+ points\b", text[end:])))
     neighbour = _OR_THE_NEXT.match(text, end) if is_scored else None
     neighbour = neighbour if neighbour and _value(neighbour["high"]) == low + 1 else None  # "a score of 5 or 6"
     upper = _RANGE.match(text, end) or neighbour or (is_between and _RANGE_AFTER_BETWEEN.match(text, end))

@@ -14,7 +14,7 @@ _AS_A_LIMIT = {"before": "under", "from": "at least", "after": "over"}
 # Points
 _POINTS: list[Rewording] = [
     (r"\b(adds?|earns?|scores?) (?:another|one more)(?=[.,;])", r"\1 1 point"),
-    (r"\b(?:counts?|scores?) double\b", "scores 2 points"),
+    (r"\b(?:counts?|scores?) double\b(?! \()", "scores 2 points"),
     (r"(?<=who )scores? (?:nothing|zero|no points)(?= (?:is|are|can|may)\b)", "has a score of 0"),
     (r" ?(?:\.{3,}|…{2,}|_{3,}) ?([-+]?\d)(?: points?)?$", r": \1 points"),
     (r"\bhalf a point\b", "0.5 points"),

@@ -9,7 +9,7 @@ from dxgraph.graph.planning.grammar.note import Claim, Note, Refusal
 from dxgraph.graph.planning.grammar.tokens import has, words_of
 from dxgraph.graph.planning.words import any_of
 
-_TAKES_AWAY = any_of(r"unless|except\w*|ruled out|excluded|absent|in the absence of")
+_TAKES_AWAY = any_of(r"unless|except(?:ed|ing)?|ruled out|excluded|absent|in the absence of")
 _A_NEGATIVE = re.compile(r"(?<![\w-])(?:negative|contraindicated|ineligible|unsuitable|unfit|excluded|unlikely)\b")
 _NARROWS = re.compile(r"\bonly (?:in|for|with|among|during|alongside) (?!the diagnosis)")
 

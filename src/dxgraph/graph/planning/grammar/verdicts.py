@@ -263,14 +263,17 @@ def read_verdict(tokens: Tokens, topic: Topic) -> Verdict:
     grades = [grade for grade in grades if topic.is_graded or grade != topic.side()]
     grades = [] if re.search(rf"{_DEGREE} or {_DEGREE}", plain) else grades  # it names no one class
     is_denied = any(not topic.has_word(word) for word in _ABSENT.findall(main if is_whole else plain))
-    is_denied ^= any(map(topic.is_opposite, re.findall(r"[\w-]+", main)))
+    is_opposite = any(map(topic.is_opposite, re.findall(r"[\w-]+", main)))
+    is_denied ^= is_opposite
     role: Role
     if topic.has_word("deficiency") and re.search(r"\b(?:sufficient|replete)\b(?! on| by| for the| to)", plain):
         reading = "normal"
     is_low_risk = topic.has_word("high") and not topic.is_graded and re.fullmatch(r"(?!.*high).*low[ -]risk.*", plain)
     if is_low_risk or (reading == "normal" and not any(map(topic.has_word, _READINGS["normal"].findall(plain)))):
         is_denied, role = not is_denied, "reads"
-    elif share >= 0.5 or (share and (_DIAGNOSIS.search(plain) or reading)) or _names_by_head(plain, topic):
+    elif (
+        is_opposite or share >= 0.5 or (share and (_DIAGNOSIS.search(plain) or reading)) or _names_by_head(plain, topic)
+    ):
         role = "names"
     elif (_DIAGNOSIS.search(plain) and not _names_another(plain)) or (plain and _BARE_VERDICT.fullmatch(plain)):
         role = "diagnoses"
