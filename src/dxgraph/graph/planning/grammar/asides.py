@@ -45,7 +45,8 @@ _IS_CARE = any_of(
     r"prompts?|"
     r"treatment|therapy|management|doses?|prognos\w+|mortality|surviv\w+|outlook|follow-up|review|advice|"
     r"first-line|helps?|guides?|predict\w*|predispos\w+|supports?|supportive|clue|useful|emergency|urgent\w*|"
-    r"sensitivity|specificity|(?:over|under)estimates?|(?:un)?reliabl[ey]|mislead\w*|substitute|validated"
+    r"sensitivity|specificity|improves?|contributes?|reserved for|will|taken|informed|must (?:start|begin|follow)|"
+    r"(?:over|under)estimates?|(?:un)?reliabl[ey]|mislead\w*|substitute|validated"
 )
 _RECKONS = re.compile(
     r"(?:add|subtract|deduct|double|halve|allow|accept|lower|raise|exclude|rule out|regard|disregard|discount)\b"
@@ -69,7 +70,9 @@ _ABOUT_THE_CRITERIA = re.compile(
 )
 _DISMISSES = re.compile(
     rf"\bnot (?:an? |the )?(?:\w+ )?(?:{CRITERIA_NOUNS}|reasons?|grounds)\b|\bnot (?:be )?(?:used as|amount|prove|"
-    r"establish|confirm|make the|alter|change|affect|matter|scored|counted)\b|\bno longer\b|\b(?:is|are) an? (?:sign|"
+    r"establish|confirm|make the|alter|change|affect|matter|scored|counted)\b|\b(?:no|little) difference\b|"
+    r"\badds? (?:little|nothing)\b|"
+    r"\b(?:is|are) an? (?:late|early) |\bno longer\b|\b(?:is|are) an? (?:sign|"
     r"hint|pointer)$"
 )
 _LINKS_TO_THE_VERDICT = any_of(

@@ -125,7 +125,7 @@ _NOT_ENOUGH = re.compile(
     r"suffice|required|needed|"
     r"necessary|necessarily|"
     r"excludes?|rule (?:\w+ ){0,2}out|obligatory|compulsory|mandatory|essential|indispensable|"
-    r"(?<=of them )makes the diagnosis|part of|bears?|bearing|play)\b|^no .* (?:is|are) (?:needed|required|"
+    r"(?<=of them )makes the diagnosis|part of|bears?|bearing|play)\b|^no(?:thing)? .* (?:is|are) (?:needed|required|"
     r"necessary)|\binsufficient\b|"
     r"\bneed not\b(?! (?:all|both|be both))|\bnot (?:hold up|delay|wait|postpone|hesitate)\b|\b(?:is|"
     r"are) (?:too )?(?:non-?specific|unreliable|misleading|irrelevant)\b|"
