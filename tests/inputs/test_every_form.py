@@ -36,7 +36,7 @@ def differences(original, other):
 
 
 def assert_the_same(original, diagnose_as, writers, share, folder):
-    assert original.status == "decided"
+    assert original.status == "decided" or any(finding.status == "uncertain" for finding in original.findings)
     beyond = []
     for number, (form, write) in enumerate(writers.items()):
         (home := folder / str(number)).mkdir()

@@ -101,6 +101,7 @@ def test_what_only_the_model_reads_runs_and_warns_in_each_result(plan_with, tmp_
     ("mistake", "reason"),
     [
         (reply(["Shock is a lactate above 2."], "lactate > 2"), "is not in the text"),
+        (reply([f"{SHOCK} Shock is a lactate above 4."], "lactate > 4"), "is not in the text"),
         (reply([SHOCK], "lactate > 4 mmol/L"), "4 is not in its quotes"),
         (reply([SHOCK], "lactate > 2 mg/dL"), "the unit mg/dL"),
         (reply([SHOCK], "pulse > 65"), "not among its inputs"),

@@ -94,7 +94,7 @@ class _Checker:
 
     def extraction(self, reading: Reading) -> Extraction:
         """Turn a reply into a reading. Raise Malformed, which is put to the model, if the text does not bear it out."""
-        citations = [self._citation(quote) for quote in reading.quotes]
+        citations = [citation for quote in reading.quotes for citation in self._citations(quote)]
         try:
             rule = parse_rule(reading.rule) if reading.rule else None
             classes = [(grade.name, parse_rule(grade.rule)) for grade in reading.classes]
@@ -123,10 +123,13 @@ class _Checker:
             names[name] = self._add_input(stated[name], uses, citations, found, set(names.values()))
         return renamed(found, names)
 
-    def _citation(self, quote: str) -> Citation:
+    def _citations(self, quote: str) -> list[Citation]:
+        """Find a quote in the text, or else each of its sentences: a model may join some that stand apart."""
         for excerpt in self.excerpts:
             if own_words := find_quote(quote, excerpt.with_headings):
-                return Citation(source=excerpt.source, quote=own_words)
+                return [Citation(source=excerpt.source, quote=own_words)]
+        if len(parts := list(sentences(quote))) > 1:
+            return [citation for part in dict.fromkeys(parts) for citation in self._citations(part)]
         raise Malformed(f"the quote {quote[:80]!r} is not in the text")
 
     def _check_numbers(self, rules: Sequence[Rule], quoted: str) -> None:
