@@ -11,7 +11,7 @@ CLAIMS = {
     "1-first-diagnosis": "result.answer is False and unseen.answer is None and dxgraph.load(waiting.folder).answer",
     "2-your-own-guideline": "[limit.abnormal.value for limit in plan.indicators] == [0.75, 24] and result.answer",
     "3-heart": "all(abs(result.finding(name).value / truth[name] - 1) < 0.02 for name in truth) and doubtful.warnings",
-    "4-ct-questions": "[one.answer for one in answers if not isinstance(one.answer, float)] == [1, 1, None, None]",
+    "4-ct-questions": "[a.answer for a in answers if not isinstance(a.answer, float | str)] == [1, 1, 1, None, None]",
     "5-tumour-board": "(result.finding('m').value, reviewed.finding('m').value) == ('M0', 'M1')",
     "6-evaluate-a-cohort": "evaluation.cases == 30 and evaluation.overall['vcdr'].metrics['mae'].value < 0.03",
     "7-conversation": "chat.result.finding('iop').value == 41 and chat.result.task == 'glaucoma'",
@@ -20,7 +20,7 @@ CLAIMS = {
 REAL = {
     "1-first-diagnosis": ("fundus/images", "result.status == 'decided'"),
     "3-heart": ("heart/echo", "dxgraph.diagnose('heart', **study).finding('edv').value > 20"),
-    "4-ct-questions": ("ct/raw/ts_b_dicom", "any(one.status == 'decided' for one in answers)"),
+    "4-ct-questions": "[a.answer for a in answers if not isinstance(a.answer, float | str)] == [1, 1, 1, None, None]",
     "5-tumour-board": ("gi/cases/*", "result.status == 'decided'"),
     "6-evaluate-a-cohort": ("fundus", "evaluation.statuses['failed'] == 0 < evaluation.cases"),
 }

@@ -63,14 +63,14 @@ def test_ctrl_c_and_sigkill_lose_nothing_and_leave_no_worker(tmp_path):
             process.send_signal(how)
         assert workers
         wait_until(lambda: not any(map(is_running, workers)), 20)
-        return process.returncode, results.read_bytes().rpartition(b"\n")[0]
+        return process.returncode, set(results.read_bytes().split(b"\n")[:-1])
 
     code, first = interrupt(signal.SIGINT, 5)
     assert code == 130 and (run / "results.csv").exists()
-    _, second = interrupt(signal.SIGKILL, first.count(b"\n") + 6)
-    assert second.startswith(first) and second.count(b"\n") < len(rows) - 1
+    _, second = interrupt(signal.SIGKILL, len(first) + 5)
+    assert first < second and len(second) < len(rows)
     assert json.loads(subprocess.check_output([*command, "--json"]))["decided"] == len(rows)
-    assert results.read_bytes().startswith(second)
+    assert second < set(results.read_bytes().splitlines())  # several workers finish in any order
     assert [line["id"] for line in read_lines(run)] == [row["id"] for row in rows]
 
 

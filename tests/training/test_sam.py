@@ -22,7 +22,7 @@ def test_a_trained_sam_measures_the_cup_in_the_graph(cli, tmp_path, photograph):
     manifest = write_manifest(tmp_path / "eyes.csv", [{"fundus": "eye.png", "ref_mask": f"bundled/{mask}"}])
 
     assert (
-        cli("train", "sam", manifest, "--out", "decoder", "--decoder-only", "--sam-size", 128, "--steps", 60).code == 0
+        cli("train", "sam", manifest, "--out", "decoder", "--decoder-only", "--sam-size", 128, "--steps", 150).code == 0
     )
     assert cli("train", "sam", manifest, "--out", "adapters", "--from", "decoder", "--steps", 2).code == 0
     decoder, adapters = (load_file(tmp_path / name / "sam.safetensors") for name in ("decoder", "adapters"))

@@ -982,3 +982,17 @@
 - condition: Mild hypothermia
   text: A core temperature under 35 °C is mild hypothermia, until it falls below 32 °C.
   rule: null
+- condition: Severe reflux
+  text: Reflux is severe when the acid exposure time reaches 6%, when the episode count reaches 80, or when the DeMeester score reaches 50.
+  rule: acid_exposure_time >= 6 % or episode_count >= 80 or demeester_score >= 50
+- condition: Idiopathic neutropenia
+  text: Idiopathic neutropenia is diagnosed in a person with a neutrophil count below 1.5 × 10⁹/L that is not attributable to chemotherapy, viral infection or hypersplenism.
+  rule: neutrophil_count < 1.5 × 10⁹/L and not (chemotherapy or viral_infection or hypersplenism)
+- condition: Digoxin toxicity
+  text: |
+    | Item | Guidance |
+    |---|---|
+    | When to sample | 6 hours after the last dose |
+    | Confirmed by | Serum digoxin above 2 ng/mL |
+    | Check the kidneys | Yearly; refer if creatinine is over 200 µmol/L |
+  rule: serum_digoxin > 2 ng/mL

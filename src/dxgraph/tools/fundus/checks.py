@@ -17,6 +17,7 @@ FLATTEST = 4.0
 LEAST_SHARPNESS = 0.17
 # Among several candidates a lesion or a reflection may pass by chance, so a later one must be surer than the first.
 LEAST_CERTAINTY, LEAST_LATER_CERTAINTY = 0.8, 0.9
+LEAST_SAM_CERTAINTY = 0.7  # its masks are drawn at a quarter of the size, so their edges are soft
 LEAST_ROUNDNESS = 0.8
 MOST_CUT_OFF = 0.25
 MOST_CUP_OUTSIDE = 0.15

@@ -78,6 +78,7 @@ def find_disc(segmenter: Segmenter, photograph: Photograph) -> Prediction:
         if window := segmenter.centre(photograph.image, candidate):
             prediction = segmenter.predict(photograph.image, window, ALL_FLIPS)
             certainty = checks.LEAST_LATER_CERTAINTY if failures else checks.LEAST_CERTAINTY
+            certainty = checks.LEAST_SAM_CERTAINTY if segmenter.spec.sam else certainty
             try:
                 checks.check(checks.read_signs(photograph.image, prediction), certainty)
             except Unusable as failure:

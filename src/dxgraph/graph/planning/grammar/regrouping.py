@@ -22,6 +22,7 @@ _BOLD_LABEL = re.compile(
     r"\*\*(?:(?:part|criterion|feature|step|component|group|arm|route) \w+\b|\(?(?:[A-E1-5]|I{1,3}|IV|V)[.)])[^*]*\*\*",
     re.IGNORECASE,
 )
+_LEADS_TO_A_DEFINITION = re.compile(r"(?:defin|diagnos).*\?|(?i:defined|diagnosed|confirmed) (?:at|as|by|when|if)$")
 _NEEDED = any_of(r"must|required|inclusions?|essential|needed")
 
 
@@ -66,9 +67,11 @@ def with_pairs_nested(items: list[layout.Item]) -> list[layout.Item]:
 def rows_by_topic(table: layout.Table) -> list[tuple[str, str]]:
     """The rows of a table of topics, such as "Definition" and "Treatment". Only the definition's can state criteria."""
     rows = [(clean(row[0]), row[1], line) for row, line in zip(table.rows, table.lines, strict=True) if len(row) == 2]
-    defines = [
-        bool(DEFINING_LABEL.match(f"{topic}: ") or re.search(r"(?:defin|diagnos).*\?", topic)) for topic, _, _ in rows
-    ]
+    defines = [bool(DEFINING_LABEL.match(f"{topic}: ") or _LEADS_TO_A_DEFINITION.search(topic)) for topic, _, _ in rows]
+    if any(_LEADS_TO_A_DEFINITION.search(topic) for topic, _, _ in rows):  # then "When to sample" is none
+        defines = [
+            is_own and not topic.startswith("When to") for is_own, (topic, _, _) in zip(defines, rows, strict=True)
+        ]
     if not any(defines[table.has_rule :]):
         return []
     return [

@@ -274,6 +274,12 @@ _ROUTES: list[Rewording] = [
 # What takes a verdict back
 _EXCLUSIONS: list[Rewording] = [
     (r"(?<=absence of )(?:all|each|every one|both)(?= of\b)", "any"),
+    (
+        r" (?:whose [\w-]+(?: [\w-]+)?|that|which) (?:is not|are not|cannot be) (?:(?:explained|caused|accounted for) by|"
+        r"(?:due|attributable|attributed|secondary) to)(?=[^,;.]+,[^;.]* or )",
+        ", in the absence of",
+    ),
+    (r", (when|if) (?=(?:[^,;]+, \1 )*[^,;]+,? or \1 )", r", or \1 "),  # each repeats the word that opens the list
     (r", not (?:(?:explained|caused|accounted for) by|(?:due|attributable|secondary) to)\b", ", in the absence of"),
     (r", ([\w -]+) excepted(?=[.;])", r", except in \1"),
     (r"\bonly in the company of\b", "only if there is"),
