@@ -275,8 +275,8 @@ _ROUTES: list[Rewording] = [
 _EXCLUSIONS: list[Rewording] = [
     (r"(?<=absence of )(?:all|each|every one|both)(?= of\b)", "any"),
     (
-        r" (?:whose [\w-]+(?: [\w-]+)?|that|which) (?:is not|are not|cannot be) (?:(?:explained|caused|accounted for) by|"
-        r"(?:due|attributable|attributed|secondary) to)(?=[^,;.]+,[^;.]* or )",
+        r" (?:whose [\w-]+(?: [\w-]+)?|that|which) (?:is not|are not|cannot be) "
+        r"(?:(?:explained|caused|accounted for) by|(?:due|attributable|attributed|secondary) to)(?=[^,;.]+,[^;.]* or )",
         ", in the absence of",
     ),
     (r", (when|if) (?=(?:[^,;]+, \1 )*[^,;]+,? or \1 )", r", or \1 "),  # each repeats the word that opens the list
