@@ -996,3 +996,6 @@
     | Confirmed by | Serum digoxin above 2 ng/mL |
     | Check the kidneys | Yearly; refer if creatinine is over 200 µmol/L |
   rule: serum_digoxin > 2 ng/mL
+- condition: Gout
+  text: A serum urate of 420 µmol/L or more is abnormal. A tophus is abnormal.
+  rule: null

@@ -104,13 +104,24 @@ def check_asides(note: Note, rule: Rule, claims: Collection[Claim], used: Collec
     is_continued = (
         first.place and note.sentences[first.place - 1].paragraph == first.paragraph and _GOES_ON.search(first.words)
     )
+    signs = other_signs(note, claims)
     for sentence in note.sentences[min(places) - bool(is_continued) : max(places) + REACH + 1]:
-        if sentence.place in places or sentence.is_aside or sentence.heading not in headings:
+        if sentence.place in places or sentence.is_aside or sentence.heading not in headings or sentence in signs:
             continue
         if has(sentence.tokens, "rule") or not sentence.citation.quote.rstrip("*_ ").endswith("."):
             continue  # lists and their titles are checked as lists
         if not all(_is_harmless(note, rule, clause, known) for clause in split(sentence.tokens, "semicolon")):
             raise Refusal("it may bear on the diagnosis, and is not understood", sentence)
+
+
+def other_signs(note: Note, claims: Collection[Claim]) -> list[Sentence]:
+    """Beside limits that are only called abnormal, the signs that are called so too. Only indicators can hold them."""
+    if any(claim.statement.verdict.role != "reads" for claim in claims):
+        return []
+    used = {claim.sentence.place for claim in claims}
+    others = (claim for claim in note.claims if claim.sentence.place not in used and not claim.sentence.is_aside)
+    signs = (claim.sentence for claim in others if claim.statement.verdict.role == "reads")
+    return [sentence for sentence in signs if not has_limit(sentence.tokens) and "abnormal" in sentence.words]
 
 
 def _unread_clauses(sentence: Sentence, claims: Collection[Claim]) -> list[list[Token]]:

@@ -10,6 +10,7 @@ from dxgraph.core.rule_logic import Values, evaluate
 from dxgraph.core.rules import Comparison, Fact, Or, Rule, criteria, map_criteria
 from dxgraph.graph.planning.boundaries import in_order_of_precedence
 from dxgraph.graph.planning.criteria import Excerpt, Extraction
+from dxgraph.graph.planning.grammar.asides import other_signs
 from dxgraph.graph.planning.grammar.definition import Definition, read_definition
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, join, terms_of
 from dxgraph.graph.planning.grammar.evidence import findings_of, is_weighted, read_evidence
@@ -103,6 +104,8 @@ class _SourceReader:
             definition = read_definition(self.note)
             if voted := self._as_indicators(definition):
                 return voted
+            if definition.rule and (signs := other_signs(self.note, definition.claims)):
+                raise Refusal("it is not said how this sign combines with the limit", signs[0])
             if definition.rule or definition.grades:
                 return self._as_rule(definition)
         except Refusal as refusal:
