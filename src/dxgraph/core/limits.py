@@ -19,6 +19,7 @@ Reading = Literal["normal", "uncertain", "abnormal"]
 Bound = Literal[">=", ">", "<=", "<"]
 
 _COMPARISONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 SIGNS = {">=": "≥", ">": ">", "<=": "≤", "<": "<"}
 
 

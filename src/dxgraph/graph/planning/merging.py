@@ -7,7 +7,7 @@ from itertools import product
 from typing import TypeVar
 
 from dxgraph.core.evidence import Citation
-from dxgraph.core.limits import Limit
+from dxgraph.core.limits import OPPOSITE, Limit
 from dxgraph.core.plan import Remark, Variant
 from dxgraph.core.units import convert_limit
 from dxgraph.graph.planning.criteria import Criterion
@@ -18,11 +18,10 @@ log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 SEXES = ("male", "female")
-_COMPLEMENTS = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 
 
 def complement(limit: Limit) -> Limit:
-    return Limit.model_validate({"op": _COMPLEMENTS[limit.op], "value": limit.value})
+    return Limit.model_validate({"op": OPPOSITE[limit.op], "value": limit.value})
 
 
 def points_to_worse(limit: Limit, quantity: Quantity) -> bool:

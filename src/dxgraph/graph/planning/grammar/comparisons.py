@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from dxgraph.core.limits import OPPOSITE
 from dxgraph.core.units import convert, is_unit
 from dxgraph.graph.planning.words import NUMBER_WORDS
 
-OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 TIMES_LIMIT = "×ULN"
 
 

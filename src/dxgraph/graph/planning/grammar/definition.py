@@ -174,21 +174,12 @@ def _account_for_the_rest(assembly: Assembly, found: Definition, graded: list[Cl
             found.rule = for_group(group, found.rule)
             assembly.resolver.used.append(sentence)
 
-    used = {sentence.place for sentence in assembly.resolver.used} | {claim.sentence.place for claim in graded}
+    read = [*assembly.resolver.used, *(claim.sentence for claim in graded)]
+    used = {sentence.place for sentence in read}
     if found.rule:
-        check_leftovers(
-            assembly.note,
-            found.rule,
-            assembly.resolver.claims,
-            [*assembly.resolver.used, *(claim.sentence for claim in graded)],
-        )
-        check_cues(assembly.note, found.rule, [*assembly.resolver.used, *(claim.sentence for claim in graded)])
-        check_asides(
-            assembly.note,
-            found.rule,
-            assembly.resolver.claims,
-            [*assembly.resolver.used, *(claim.sentence for claim in graded)],
-        )
+        check_leftovers(assembly.note, found.rule, assembly.resolver.claims, read)
+        check_cues(assembly.note, found.rule, read)
+        check_asides(assembly.note, found.rule, assembly.resolver.claims, read)
         check_traces(assembly.note, found.rule, assembly.resolver.claims)
         _check_is_sound(found.rule, assembly.resolver.claims[0].sentence)
     if found.grades:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from dxgraph.core.limits import Limit
+from dxgraph.core.limits import OPPOSITE, Limit
 from dxgraph.core.plan import Remark
 from dxgraph.core.rules import And, Choice, Fact, Not, Or, Rule
 from dxgraph.graph.planning.criteria import Criterion, Extraction, Mark, Threshold, Verdict
-from dxgraph.graph.planning.grammar.comparisons import OPPOSITE
 from dxgraph.graph.planning.grammar.drafts import Assumed, Case, Measure, for_group, terms_of
 from dxgraph.graph.planning.grammar.naming import Namer
 from dxgraph.graph.planning.grammar.note import Claim, Note, Sentence

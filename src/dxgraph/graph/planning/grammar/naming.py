@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from textwrap import shorten
 
-from dxgraph.core.limits import Limit
+from dxgraph.core.limits import OPPOSITE, Limit
 from dxgraph.core.plan import TypedInput
 from dxgraph.core.rules import (
     KEYWORDS,
@@ -25,7 +25,7 @@ from dxgraph.core.rules import (
     subterms,
 )
 from dxgraph.core.units import convert, convert_limit
-from dxgraph.graph.planning.grammar.comparisons import OPPOSITE, Bounds
+from dxgraph.graph.planning.grammar.comparisons import Bounds
 from dxgraph.graph.planning.grammar.drafts import (
     Assumed,
     Case,

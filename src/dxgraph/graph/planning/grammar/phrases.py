@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
+from dxgraph.core.limits import OPPOSITE
 from dxgraph.core.rules import And, Choice, Fact, Rule
 from dxgraph.core.units import convert
-from dxgraph.graph.planning.grammar.comparisons import OPPOSITE, Bounds, unit_at
+from dxgraph.graph.planning.grammar.comparisons import Bounds, unit_at
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Measure, for_group, join, negate
 from dxgraph.graph.planning.grammar.findings import is_procedure
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_age, is_duration, is_time, person_at

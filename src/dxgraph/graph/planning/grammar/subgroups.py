@@ -6,9 +6,9 @@ Such a clause is known by what it lacks. Beside its group and its number it says
 from collections.abc import Collection
 from dataclasses import replace
 
+from dxgraph.core.limits import OPPOSITE
 from dxgraph.core.rules import Rule
 from dxgraph.graph.planning.grammar.bands import stretches_around
-from dxgraph.graph.planning.grammar.comparisons import OPPOSITE
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, for_group
 from dxgraph.graph.planning.grammar.frames import EMPTY
 from dxgraph.graph.planning.grammar.groups import Groups, person_at

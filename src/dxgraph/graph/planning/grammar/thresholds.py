@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from dxgraph.core.limits import OPPOSITE
 from dxgraph.core.rules import And, Or, Rule
-from dxgraph.graph.planning.grammar.comparisons import OPPOSITE, Bounds
+from dxgraph.graph.planning.grammar.comparisons import Bounds
 from dxgraph.graph.planning.grammar.drafts import (
     Measure,
     as_cases,
