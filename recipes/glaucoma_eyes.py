@@ -21,8 +21,6 @@ from dxgraph.tools.fundus.segmentation import MODEL, find_disc, solid_maps
 from dxgraph.tools.networks.library import ModelLibrary
 from dxgraph.training.manifest_columns import patient_rank
 
-FILES = ["fundus", "ref_mask", "ref_disc_mask", "ref_haemorrhage_mask"]
-
 data, out = map(Path, sys.argv[1:3])
 segmenter = ModelLibrary(load_settings(weights={MODEL: sys.argv[3]} if sys.argv[3:] else None)).segmenter(MODEL)
 (out / "masks").mkdir(parents=True, exist_ok=True)
@@ -51,7 +49,7 @@ def label(eye: pd.Series) -> Path | None:
 tables = []
 for folder in (data.resolve() / "fundus", data.resolve() / "fundus-sites"):
     table = pd.read_csv(folder / "train.csv", dtype=str)
-    for column in table.columns.intersection(FILES):
+    for column in table.columns.intersection(["fundus", "ref_mask"]):
         table[column] = table[column].map(folder.joinpath, na_action="ignore")
     tables.append(table)
 eyes = pd.concat(tables, ignore_index=True)
@@ -60,8 +58,7 @@ eyes.loc[~is_expert, "ref_mask"] = eyes[~is_expert].apply(label, axis=1)
 eyes = eyes.dropna(subset="ref_mask")
 # MM-ODIR is ODIR's cameras graded again, so the two are one source.
 eyes = eyes.replace({"dataset": {"mm_odir": "odir"}})
-eyes["ref_haemorrhage"] = np.where(eyes["ref_haemorrhage_mask"].notna(), eyes["ref_haemorrhage"], None)
-columns = ["id", "dataset", "patient", "fundus", "ref_label", "ref_mask", "ref_haemorrhage", "ref_haemorrhage_mask"]
+columns = ["id", "dataset", "patient", "fundus", "ref_label", "ref_mask"]
 eyes[columns].dropna(subset="ref_label").to_csv(out / "labelled.csv", index=False)
 # A segmenter is measured only against experts.
 patients = eyes["patient"].fillna(eyes["id"])
