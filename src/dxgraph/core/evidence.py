@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, ConfigDict
+
+from dxgraph.core.fields import Omittable
 
 
 class Evidence(BaseModel):
@@ -14,15 +16,11 @@ class Evidence(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     kind: Literal["mask", "image", "quote", "code"]
-    path: str | None = None
-    source: str | None = None
-    quote: str | None = None
-    structures: dict[str, list[int]] | None = None
-    frame: int | None = None  # of a cine, from 0: the frame that the mask outlines
-
-    @model_serializer(mode="wrap")
-    def _without_unused_fields(self, serialise: SerializerFunctionWrapHandler) -> dict[str, object]:
-        return {key: value for key, value in serialise(self).items() if value is not None}
+    path: Omittable[str] = None
+    source: Omittable[str] = None
+    quote: Omittable[str] = None
+    structures: Omittable[dict[str, list[int]]] = None
+    frame: Omittable[int] = None  # of a cine, from 0: the frame that the mask outlines
 
 
 class Citation(BaseModel):

@@ -6,14 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    FiniteFloat,
-    SerializerFunctionWrapHandler,
-    model_serializer,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, FiniteFloat, model_validator
+
+from dxgraph.core.fields import Omittable
 
 Reading = Literal["normal", "uncertain", "abnormal"]
 Bound = Literal[">=", ">", "<=", "<"]
@@ -30,7 +25,7 @@ class Limit(BaseModel):
 
     op: Literal[">=", ">", "<=", "<", "between", "outside"]
     value: FiniteFloat
-    upper: FiniteFloat | None = None
+    upper: Omittable[FiniteFloat] = None
 
     @model_validator(mode="after")
     def _ranges_have_two_ends(self) -> Self:
@@ -39,10 +34,6 @@ class Limit(BaseModel):
         if self.upper is not None and self.upper < self.value:
             raise ValueError("`upper` is below `value`")
         return self
-
-    @model_serializer(mode="wrap")
-    def _without_unused_end(self, serialise: SerializerFunctionWrapHandler) -> dict[str, object]:
-        return {key: value for key, value in serialise(self).items() if value is not None}
 
     @property
     def ends(self) -> tuple[float, ...]:
