@@ -10,7 +10,7 @@ from dxgraph.graph.planning.grammar.drafts import Reference, with_subjects
 from dxgraph.graph.planning.grammar.frames import criteria_at
 from dxgraph.graph.planning.grammar.listings import PART_LABEL
 from dxgraph.graph.planning.grammar.note import Award, Listing
-from dxgraph.graph.planning.grammar.prose import DEFINING_LABEL, MOST_TOKENS, SCORING, SOURCES, THETA, ProseReader
+from dxgraph.graph.planning.grammar.prose import MOST_TOKENS, SCORING, SOURCES, THETA, ProseReader
 from dxgraph.graph.planning.grammar.references import read_count, read_reference
 from dxgraph.graph.planning.grammar.regrouping import label_of, needed_and_barred, rows_by_topic, with_pairs_nested
 from dxgraph.graph.planning.grammar.rewording import clean
@@ -105,7 +105,7 @@ def _listing(
     reader: ProseReader, block: layout.ItemList | layout.Table, lead: str, tokens: list[Token]
 ) -> Listing | None:
     """Read a list of statements, grades or scored items now. Return a list of criteria, to be read when named."""
-    if isinstance(block, layout.Table) and (answers := rows_by_topic(block)):
+    if isinstance(block, layout.Table) and (answers := rows_by_topic(block, reader.note.topic)):
         for text, quote in answers:
             reader.read_text(text, quote)
         return None
@@ -131,8 +131,10 @@ def _listing(
     is_list = isinstance(block, layout.ItemList)
 
     speaking = sum(_speaks(reader, entry) if is_list else bool(entry.grade) for entry in leaves)
-    is_memo = is_list and any(
-        DEFINING_LABEL.match(clean(entry.text)) or re.match("Defined (?:as|by) ", entry.text) for entry in entries
+    labels = (re.match(r"([^:.]+)[:.] ", clean(entry.text)) for entry in entries)
+    is_memo = is_list and (
+        any(label and reader.note.topic.is_defining_label(label[1]) for label in labels)
+        or any(re.match("Defined (?:as|by) ", entry.text) for entry in entries)
     )
     orders = [entry for entry in entries if is_command(tokenise(entry.text)) and entry.text.endswith(".")]
     is_memo = is_memo or (is_list and not tokens and len(orders) * 2 >= len(entries) > 2)  # the steps of a procedure

@@ -61,9 +61,6 @@ SCORING = any_of(r"points?|pts|scor(?:es?|ed|ing)|totals?|sum|add|tally")
 SOURCES = re.compile(
     r" \((?=[^()]*\b(?:(?:19|20)\d\d|GRADE [12][A-D]|[Ll]evel (?:of evidence:? )?[A-C]|recommendation)\b)[^()<>≥≤]*\)"
 )
-DEFINING_LABEL = re.compile(
-    r"(?:diagnos\w+|definition|(?:diagnostic )?criteri\w+|threshold|when to \w+)[:.] ", re.IGNORECASE
-)
 _NUMBERED_ITEMS = re.compile(
     r" (?:features?|criteri(?:a|on)|items?|parts?)(?= \d(?:,| and| or| plus) (?!more|fewer|less))"
 )
@@ -172,7 +169,7 @@ class ProseReader:
             not statements
             and has_limit(tokens)
             and not has(tokens, *VERBS, "rule")
-            and DEFINING_LABEL.match(f"{self.label or sentence.heading}: ")
+            and self.note.topic.is_defining_label(self.label or sentence.heading)
         ):
             statements, remarks = (
                 [self.statements.labelled(tokenise("definition"), tokens)],

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from dxgraph.graph.planning.grammar import layout
 from dxgraph.graph.planning.grammar.comparisons import Bounds, are_bands, find_comparisons
-from dxgraph.graph.planning.grammar.prose import DEFINING_LABEL
 from dxgraph.graph.planning.grammar.rewording import clean
+from dxgraph.graph.planning.grammar.verdicts import Topic
 from dxgraph.graph.planning.words import NUMBER_WORDS, any_of
 
 ORDINAL = re.compile(
@@ -64,14 +64,10 @@ def with_pairs_nested(items: list[layout.Item]) -> list[layout.Item]:
     return [*items[:start], layout.Item("either of these", children=sides), *items[end:]]
 
 
-def rows_by_topic(table: layout.Table) -> list[tuple[str, str]]:
+def rows_by_topic(table: layout.Table, condition: Topic) -> list[tuple[str, str]]:
     """The rows of a table of topics, such as "Definition" and "Treatment". Only the definition's can state criteria."""
     rows = [(clean(row[0]), row[1], line) for row, line in zip(table.rows, table.lines, strict=True) if len(row) == 2]
-    defines = [bool(DEFINING_LABEL.match(f"{topic}: ") or _LEADS_TO_A_DEFINITION.search(topic)) for topic, _, _ in rows]
-    if any(_LEADS_TO_A_DEFINITION.search(topic) for topic, _, _ in rows):  # then "When to sample" is none
-        defines = [
-            is_own and not topic.startswith("When to") for is_own, (topic, _, _) in zip(defines, rows, strict=True)
-        ]
+    defines = [condition.is_defining_label(topic) or bool(_LEADS_TO_A_DEFINITION.search(topic)) for topic, _, _ in rows]
     if not any(defines[table.has_rule :]):
         return []
     return [

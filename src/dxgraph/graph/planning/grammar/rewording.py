@@ -275,12 +275,11 @@ _ROUTES: list[Rewording] = [
 _EXCLUSIONS: list[Rewording] = [
     (r"(?<=absence of )(?:all|each|every one|both)(?= of\b)", "any"),
     (
-        r" (?:whose [\w-]+(?: [\w-]+)?|that|which) (?:is not|are not|cannot be) "
-        r"(?:(?:explained|caused|accounted for) by|(?:due|attributable|attributed|secondary) to)(?=[^,;.]+,[^;.]* or )",
+        r"(?:, not| (?:whose [\w-]+(?: [\w-]+)?|that|which) (?:is not|are not|cannot be)(?=[^,;.]+,[^;.]* or )) "
+        r"(?:(?:explained|caused|accounted for) by|(?:due|attributable|attributed|secondary) to)\b",
         ", in the absence of",
     ),
     (r", (when|if) (?=(?:[^,;]+, \1 )*[^,;]+,? or \1 )", r", or \1 "),  # each repeats the word that opens the list
-    (r", not (?:(?:explained|caused|accounted for) by|(?:due|attributable|secondary) to)\b", ", in the absence of"),
     (r", ([\w -]+) excepted(?=[.;])", r", except in \1"),
     (r"\bonly in the company of\b", "only if there is"),
     (

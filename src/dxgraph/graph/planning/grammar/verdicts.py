@@ -114,6 +114,7 @@ _OF_THE_PAST = any_of(
     r"consider(?! (?:the|an?) (?:patient|person|child)|$)|suspect|your|"
     r"resol\w+|remission|recover\w+|control\w*|respon[ds]\w*"
 )
+_DEFINING_LABEL = any_of(r"(?:when to )?diagnos\w+|definition|(?:diagnostic )?criteri\w+|threshold|what counts")
 _ASIDE_HEADING = any_of(
     r"treatment|management|prognosis|follow-up|monitoring|complications?|targets?|therapy|outlook|epidemiology|"
     r"actions?|discharge|correction|risk|cause|next steps|aftercare|sources|references|differential|about this note|"
@@ -202,6 +203,11 @@ class Topic:
     def is_name(self, text: str) -> bool:
         """Say whether the text is one of the condition's names and no more."""
         return self.has_word(text) and self.opens_with(text)
+
+    def is_defining_label(self, label: str) -> bool:
+        """Say whether a label heads the criteria. "When to refer" does so only in a note on referral."""
+        action = re.fullmatch(r"(?i)when to (\w+)", label)
+        return bool(_DEFINING_LABEL.fullmatch(label) or (action and self.has_word(action[1])))
 
     def is_aside(self, text: str) -> bool:
         return any(not self.has_word(cue) for cue in _ASIDE.findall(text))
