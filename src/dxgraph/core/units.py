@@ -52,6 +52,7 @@ dioptre = [refraction] = _ = diopter
 volt = [potential] = v
 hertz = 1 / second = hz
 percent = [share]
+hpf = [field]
 count = 1 = _ = beat = breath = cell = event = episode = point = copy = copies
 bpm = 1 / minute
 thousand = 1e3 = _ = thou
@@ -168,7 +169,7 @@ def convert_limit(value: float, unit: str | None, to: str | None) -> float | Non
 
 def _counted_noun(key: str) -> str:
     noun = key.partition("/")[0]
-    return noun if re.fullmatch("[a-z]{3,}s", noun) and _parse(noun) is None else ""
+    return noun if re.fullmatch("[a-z]{2,}s", noun) and _parse(noun) is None else ""
 
 
 def _kinds(key: str) -> Any:
