@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from dxgraph.core.rules import And, Fact, Rule, criteria
 from dxgraph.graph.planning.grammar.assembly import EVERYONE_ELSE, Assembly, added, with_case
+from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.cues import WITHDRAWS
 from dxgraph.graph.planning.grammar.drafts import (
     Assumed,
@@ -33,13 +34,13 @@ _POINTS_ELSEWHERE = re.compile(
     r"\binstead\b"
 )
 _UNDONE_BY = re.compile(r"(?:it|this|the \w+) is (?:\w+ )?(?:\w+ed|set aside) by")
-_DO_NOT = re.compile(r"(?:do not|never) (?:proceed|go ahead|start|give|offer)(?:,|$)")
+_DO_NOT = re.compile(r"(?:do not|never) (?:go ahead|(?!wait|delay|hesitate)\w+)(?:,|$)")
 _PUTS_OUT = re.compile(r"^(?:takes?|puts?|places?|moves?) (?:the|a) \w+ (?:out of|outside) (?:this|the) ")
 _RESTRICTS = any_of(
     r"must|required|requires|mandatory|only (?:if|when|be|once|after)|unless|provided|except|exclude[sd]?|"
     r"(?<!of )exclusions?|rule[sd]? (?:\w+ ){0,2}out|invalidates?|precludes?|negates?|disqualif\w+|"
     r"(?:not|never|cannot) (?:be )?(?:appl\w+|diagnos\w+|made|used|met|count\w*|qualif\w+|label\w*|report\w*|given|"
-    r"eligible|suitable|offered|hold)|ineligible"
+    r"eligible|suitable|offered|hold|in keeping|compatible|consistent)|ineligible|incompatible"
 )
 
 
@@ -107,7 +108,13 @@ def with_withdrawals(assembly: Assembly, rule: Rule) -> Rule:
     last = max(sentence.place for sentence in used)
     for sentence in assembly.note.sentences[last + 1 : last + 3]:
         tokens, cue = sentence.tokens, WITHDRAWS.search(sentence.words)
-        if not cue or sentence.is_aside or has_limit(tokens) or says_not_enough(sentence.words):
+        if (
+            not cue
+            or sentence.is_aside
+            or has_limit(tokens)
+            or says_not_enough(sentence.words)
+            or falls_short(sentence.words)
+        ):
             continue
         claims = [claim for claim in assembly.note.claims if claim.sentence is sentence]
         further = None

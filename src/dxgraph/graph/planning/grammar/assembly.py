@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from dxgraph.core.rules import Rule, criteria, map_criteria
+from dxgraph.core.rules import Fact, Rule, criteria, map_criteria
 from dxgraph.graph.planning.grammar.counts import connective_in, count_in
 from dxgraph.graph.planning.grammar.drafts import (
     Assumed,
@@ -127,9 +127,17 @@ def added(connective: str, rule: Rule, further: Rule) -> Rule:
         group, body = rule.terms
         if isinstance(further, Case) and further.terms[0] == group:
             further = further.terms[1]
+        if connective == "or" and {own.name for own in criteria(group)} & {own.name for own in criteria(further)}:
+            return join("or", [join("and", [_as_found(group), body]), further])  # the other route is for other patients
         if connective == "and" or all(isinstance(term, Assumed) for term in criteria(group)):
             return Case((group, join(connective, [body, further])))
+    if connective == "or" and isinstance(further, Case) and not isinstance(rule, Case):
+        further = Case((_as_found(further.terms[0]), further.terms[1]))  # a route for some is not open to all
     return join(connective, [rule, further])
+
+
+def _as_found(group: Rule) -> Rule:
+    return map_criteria(group, lambda term: Fact(term.name) if isinstance(term, Assumed) else term)
 
 
 def with_case(rule: Rule, further: Rule) -> Rule:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from dxgraph.graph.planning.grammar.frames import CUT_OFF, Frame, Framer, criteria_at
 from dxgraph.graph.planning.grammar.groups import PERSON, Groups, is_time, person_at
+from dxgraph.graph.planning.grammar.references import read_reference
 from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     PUNCTUATION,
@@ -22,8 +23,8 @@ from dxgraph.graph.planning.grammar.tokens import (
     trimmed,
     words_of,
 )
-from dxgraph.graph.planning.grammar.verbs import ADVERB
-from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, read_verdict
+from dxgraph.graph.planning.grammar.verbs import ADVERB, is_listed_verb
+from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, read_verdict, says_not_enough
 from dxgraph.graph.planning.grammar.vocabulary import PREDICATE
 from dxgraph.graph.planning.words import any_of
 
@@ -48,6 +49,8 @@ _IS_FOUND = any_of(
 _REPORTS = any_of(
     r"(?:propos|stat|specif|stipulat|recommend|advis|agre|hold|say|not|conclud|decid|rul)(?:e?s|ed?|ie[sd]|y)?"
 )
+_GOES_ON_TO_DEFINE = re.compile(r"(?:is|are) (?:diagnosed|defined|confirmed|met|satisfied|recognised|established) ")
+_AS_A_RULE = any_of(r"often|usually|commonly|typically|sometimes|rarely|seldom|generally|frequently")
 _TURNS_TO = any_of(r"fails?|has|have")
 _A_STATE = any_of(rf"{PREDICATE.pattern}|absent|excluded|out")
 
@@ -93,13 +96,15 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
         is_participle
         or kind in ("prep", "if", "comment", "provided", "without")
         or tokens[0].word == "while"
+        or words_of(tokens[:2]) in ("with our", "with this")
         or (kind == "with" and not criteria_at(tokens[: find(tokens, "comma")]))
     ):
         return 0
     for at in range(2, len(tokens) - 1):
         token, rest = tokens[at], tokens[at + 1 :]
         if token.kind == "comma" and rest[0].kind not in CONNECTIVES:
-            if (kind == "if" and not criteria_at(rest) and not has(rest, "if")) or (
+            is_condition = kind == "if" or (kind == "provided" and has_limit(tokens[:at]))
+            if (is_condition and not criteria_at(rest) and not has(rest, "if")) or (
                 is_participle and has_limit(tokens[:at])
             ):
                 return 0
@@ -108,6 +113,8 @@ def _end_of_opening(tokens: list[Token], topic: Topic) -> int:
                 return at
         elif kind == "if" and token.word == "the" and tokens[at - 1].kind == "limit" and criteria_at(rest):
             return at
+        elif kind == "with" and token.kind == "article" and tokens[1].word in ("our", "this"):
+            return at  # "with our assay a level above 5"
         elif kind == "prep":
             starts_name = token.kind == "article" or topic.has_word(token.text)
             if (token.kind == "article" and tokens[at - 1].kind == "limit") or (
@@ -164,16 +171,26 @@ class Clauses:
 
     def _frame(self, clause: Tokens) -> Frame | None:
         main = opening_of(clause, self.topic)[1]
-        main = [Token("word", "it"), *main] if words_of(main[:1]) in ("is", "requires", "needs") else main
+        main = [Token("word", "it"), *main] if words_of(main[:1]) in ("is", "are", "requires", "needs") else main
         return None if self.is_echo(clause) else self.framer.frame(main)
 
     def _divided(self, tokens: list[Token]) -> list[list[Token]]:
+        at = find(tokens, "semicolon") or 0
+        if at > 1 and criteria_at(tokens[at + 1 : at + 4]) and self._is_full_stop(tokens[:at], tokens[at + 1 :]):
+            return [*self._divided(tokens[:at]), *self._divided(tokens[at + 1 :])]
         for at, token in enumerate(tokens):
             if at > 1 and token.kind in (*PUNCTUATION, *CONNECTIVES) and (rest := strip(tokens[at:], *CONNECTIVES)):
                 joint = tokens[at : len(tokens) - len(rest)]
                 if self._starts_anew(tokens[:at], joint, rest):
                     return [tokens[:at], *self._divided(rest)]
         return [tokens] if tokens else []
+
+    @staticmethod
+    def _is_full_stop(left: Tokens, right: Tokens) -> bool:
+        """Whether a semicolon parts two whole clauses, the second of which counts what the first lists."""
+        verb = main_verb(right)
+        is_whole = main_verb(left) is not None and not has([*left, *right], "colon", "semicolon", "enumerator")
+        return bool(is_whole and verb and read_reference(right[:verb]))
 
     def _starts_anew(self, left: list[Token], joint: Tokens, rest: list[Token]) -> bool:
         """Whether a new statement begins after the joint, and not one more criterion or more of the verdict."""
@@ -187,14 +204,13 @@ class Clauses:
             rest[0].word == "so" and has(joint, "comma") and not (criteria_at(left) and criteria_at(rest))
         ):
             return True
-        if (
-            is_clause
-            and not has_limit(left)
-            and re.match(r"is (?:diagnosed|defined|confirmed) ", words_of(rest))
-            and has_limit(rest)
-        ):
+        if is_clause and not criteria_at(left) and _GOES_ON_TO_DEFINE.match(words_of(rest)) and criteria_at(rest):
             return True
         is_coordinated = is_semicolon or (has(joint, "comma") and has(joint, *CONNECTIVES))
+        if is_coordinated and verb and has(left, "and") and getattr(read_reference(rest[:verb]), "total", None):
+            return True  # "…, B and C, and two of the three are needed"
+        if _is_independent(left, joint, rest):
+            return True
         if is_coordinated and is_clause and verb is not None:
             is_next_band = is_time(rest[0]) and has(rest[:1], "limit") and right[0] is not rest[0]
             is_dismissed = first and first.form == "concludes" and not has_limit(left) and joint[-1].word == "but"
@@ -309,6 +325,8 @@ class Clauses:
         if frame.form == "label":  # "…, and a structural abnormality: A or B" is one more criterion
             is_class = bool(verdict.grade) or self.topic.is_graded
             return is_class or (not has(tokens[:end], "colon") and verdict.role in ("names", "reads", "acts"))
+        if frame.form == "concludes" and after_condition and verdict.role == "reads" and has(tokens, "rule"):
+            return False  # "…and two of these are low:" is one more condition
         if frame.form == "concludes":
             return bool(trimmed(frame.said, PREDICATE, PREDICATE)) and not _A_STATE.fullmatch(frame.said[-1].text)
         if frame.form == "if":
@@ -351,6 +369,18 @@ class Clauses:
         return clauses
 
 
+def _is_independent(left: Tokens, joint: Tokens, rest: Tokens) -> bool:
+    """Whether the shape alone shows two statements: background and then a limit, or a limit and then its other side."""
+    verb, limit = main_verb(rest), find(rest, "limit")
+    if verb is None or limit is None or limit > verb or has(left, "colon"):
+        return False
+    if has(joint, "semicolon"):
+        return bool(getattr(rest[limit].bounds, "points_to", "")) and not has(joint, *CONNECTIVES)
+    is_clause = main_verb(left) is not None and not has(left, "if", "unless", "provided", "with", "comma")
+    is_background = has(joint, "and") and not criteria_at(left) and not has(left, "modal")
+    return is_clause and has(joint, "comma") and (rest[0].word == "so" or is_background)
+
+
 def _is_gapped(clause: Tokens, main: Tokens) -> bool:
     """Whether a clause leaves out the verb before it: "…; in women, when it is 4", "… and mild when it is 2"."""
     at = find(main, "if")
@@ -384,6 +414,11 @@ def _is_advice(left: Tokens, rest: Tokens, after_comma: bool) -> bool:
     if (is_command(rest) and (is_command(left) or rest[0].kind == "word")) or "otherwise" in (
         rest[0].word,
         rest[-1].word,
+    ):
+        return True
+    is_order = is_command(left) and is_listed_verb(rest[0].word) and not has(rest, *VERBS)
+    if after_comma and (
+        is_order or says_not_enough(words_of(rest)) or (verb == 0 and _AS_A_RULE.match(words_of(rest[1:])))
     ):
         return True
     if verb == 0 and re.match(r"is (?:\w+ )?(?:diagnosed|confirmed|present|excluded|reported)\b", words_of(rest)):

@@ -91,7 +91,7 @@ def defining_rule(assembly: Assembly, defining: list[Claim]) -> Rule | None:
     if re.search(r"\b(?:also|as well|in addition)\b", first.statement.words) and NECESSARY.search(
         first.statement.words
     ):
-        earlier = [other for other in assembly.note.sentences[: first.sentence.place + 1] if has_limit(other.tokens)]
+        earlier = [other for other in assembly.note.sentences[: first.sentence.place + 1] if not other.is_aside]
         if sum(token.kind == "limit" for other in earlier for token in other.tokens) > sum(
             token.kind == "limit" for token in first.statement.stated
         ) and not re.search(r"\b(?:and|but)\b", first.statement.words):
@@ -254,7 +254,9 @@ def _with_count(assembly: Assembly, claim: Claim, rules: list[Rule]) -> Rule | N
         if any(isinstance(term, Not) for term in body.terms):
             return None  # "If any of the three is found" speaks of what the rule excludes
         rules = list(body.terms)
-    elif reference.count == "all" and reference.total not in (None, len(rules)):
+    elif (reference.count == "all" and reference.total not in (None, len(rules))) or (
+        reference.count == len(subterms(join("and", rules))) > len(rules)
+    ):
         rules = list(subterms(join("and", rules)))
     assembly.resolver.used.append(claim.sentence)
     try:
@@ -281,6 +283,7 @@ def _combined(assembly: Assembly, claims: list[Claim], rules: list[Rule]) -> Rul
             and not NECESSARY.search(said)
             and (claim.statement.form == "concludes" or said.startswith("it "))
         )
+        is_alternative = is_alternative or _is_looser_with_more(rule, further)
         if claim.statement.form == "if" and adds_to_earlier(claim) and not is_alternative:
             rule = added("and", rule, further)
             continue
@@ -333,6 +336,16 @@ def _combined(assembly: Assembly, claims: list[Claim], rules: list[Rule]) -> Rul
         else:
             raise Refusal("it is not clear how this combines with the other criteria", claim.sentence)
     return rule
+
+
+def _is_looser_with_more(rule: Rule, further: Rule) -> bool:
+    """After "7 or less", "8 or less with oedema" can only be another route: as a demand, its limit would be idle."""
+    if not (isinstance(rule, Measure) and len(rule.bounds.ends) == 1 and type(further) is And):
+        return False
+    operator, value = rule.bounds.ends[0]
+    own = (term.bounds for term in further.terms if isinstance(term, Measure) and term.name == rule.name)
+    ends = (end for bounds in own if bounds.unit == rule.bounds.unit for end in bounds.ends)
+    return any(side[:1] == operator[:1] and (end > value if "<" in side else end < value) for side, end in ends)
 
 
 def _each_suffices(first: Claim, second: Claim, is_shared: bool) -> bool:

@@ -92,7 +92,8 @@ _OPERATORS = "|".join(rf"((?:(?<![\w-])|(?![a-z]))(?:{words}))" for words in _BE
 _OPERATOR = rf"(?P<negated>{_NEGATION})?(?:{_OPERATORS})"
 _LIMIT_NOUN = (
     r"(?:thresholds?|limits?|cut-? ?offs?|cut-? ?points?|ranges?|interval|levels?|values?|figures?|band|mark|"
-    r"(?:per)?centile|standards?|targets?|goals?|minimum|maximum|boundary|line|point|window|number|ceiling|floor)"
+    r"(?:per)?centile|standards?|targets?|goals?|minimum|maximum|boundary|line|point|window|number|ceiling|floor|"
+    r"(?<=th[ia][st] )(?:count|concentration|rate|size|length|ratio))"
 )
 _PREFIX = _pattern(
     rf"{_OPERATOR}(?: (?:about|around|approximately|roughly)| (?:a|the) (?:[\w-]+ )?{_LIMIT_NOUN} of| ?[:~])? ?$"
@@ -104,14 +105,16 @@ _SUFFIX = _pattern(
     rf"up(?:wards?)?)\b(?! than| ?-?[\d.]*\d| {_SPELT})(?(bracket)\)?)| (?:upwards?|onwards?)\b| at least\b(?! \w)"
 )
 _RANGE_OPENING = _pattern(
-    r"(?:(?P<outside>\b(?:outside|out of|not (?=between|within|in the)))|\bwithin|\binside|\bin(?= the))? ?"
+    r"(?:(?P<outside>\b(?:outside|out of|leaves|exits|(?:stray|depart|deviate)s from|not (?=between|within|in the)))|"
+    r"\bwithin|\binside|\bin(?= the))? ?"
     r"(?:(?:within |in |of )?(?:the|a|its) (?:[\w-]+ ){0,2}(?:range|interval|band|window|limits),? (?:of )?)?"
     r"(?:\bbetween |\bfrom )?$"
 )
 _INCLUSIVE = _pattern(r",? \(?(?:both |these |the )?(?:ends |limits |values |boundaries )?(?:inclusive|included)\)?")
 _POINTER = _pattern(
     rf"(?:(?!beyond (?:either|these)|above or below|below or above){_OPERATOR}|(?P<outside>\boutside(?: of)?|"
-    r"\bmiss(?:es|ing)(?= th\w+ (?:window|range|interval))|\bon either side of|\bout of(?= th)|\babove or below|"
+    r"\b(?:miss(?:es|ing)?|not (?:with)?in)(?= th\w+ (?:window|range|interval))|\b(?:on|to) either side of|"
+    r"\bout of(?= th)|\babove or below|"
     r"\bbelow or above|\b(?:more )?\w+ or (?:more )?(?:positive|"
     rf"negative|higher|lower|less) than|\bbeyond(?= (?:either|these)))|"
     rf"(?P<within>\bwithin|\bin(?= the range (?:shown|given|listed)))) "
@@ -125,7 +128,7 @@ _POINTER = _pattern(
 _COMPARATIVE = _pattern(
     rf"(?:(?<=anything )|(?<=values )|(?<=results )|(?<=readings ))(?:(?P<less>{_LESS})|{_MORE})\b(?! than)|"
     rf"\b(?:(?P<lower>lower|smaller|shorter)|higher|larger|longer|greater) (?:values?|readings?|results?|"
-    rf"levels?|scores?|totals?)\b(?! of)"
+    rf"levels?|scores?|totals?|measurements?|figures?|counts?|concentrations?)\b(?! of| than)"
 )
 _TIMES_LIMIT = _pattern(
     r"(?: ?[×x] ?| times |-fold | )(?:the |our |its )?(?:ULN|upper (?:reference |normal )?limit(?: of normal)?)"
@@ -239,6 +242,8 @@ def _comparison(text: str, number: re.Match[str], floor: int) -> Found | None:
     neighbour = _OR_THE_NEXT.match(text, end) if is_scored else None
     neighbour = neighbour if neighbour and _value(neighbour["high"]) == low + 1 else None  # "a score of 5 or 6"
     upper = _RANGE.match(text, end) or neighbour or (is_between and _RANGE_AFTER_BETWEEN.match(text, end))
+    if upper and prefix and prefix[0].startswith("within"):
+        prefix, operator = None, ""  # "is within 30 to 300"
     if upper and unit and (other := unit_at(text, upper.end())[0]) and convert(1, unit, other) is None:
         upper = None  # "110 g/L up to 12 weeks"
     if upper and not (" — " in upper[0] and (prefix or re.match(r" (?:points?|pts)|$", text[upper.end() :]))):
@@ -256,6 +261,8 @@ def _comparison(text: str, number: re.Match[str], floor: int) -> Found | None:
             return None  # "CA 19-9"
         ends = ((">=", min(low, high)), ("<=", max(low, high)))
         return Found(opening.start(), end, Bounds(ends, last_unit or unit, outside=bool(opening["outside"])))
+    if prefix and prefix[0].startswith("passes") and _SUFFIX.match(text, end):
+        prefix, operator = None, ""  # "passes six or more stools"
     if not (operator and operator not in (">=", "<=")) and (suffix := _SUFFIX.match(text, end)):
         operator, end = "<=" if suffix["down"] else ">=", suffix.end()
         if unit is None:

@@ -11,11 +11,11 @@ from dxgraph.graph.planning.words import NUMBER_WORDS, any_of
 _OF_THE_LIST = (
     rf"(?= of\b| (?:\w+ ){{0,2}}(?:{CRITERIA_NOUNS})\b| (?:is|are|must|has|have|will|can|may|need|two|three|four|five|"
     r"six|"
-    r"alone|suffices|apply|hold)\b|[,;:]|$)"
+    r"alone|suffices|apply|hold|required|needed)\b|[,;:)]|$)"
 )
 _ALL = re.compile(
-    rf"\b(?:(?<!at )all|every|each|both){_OF_THE_LIST}|\b(?:together|at once|triad|tetrad|coexist|coincide|"
-    r"combination)\b"
+    rf"\b(?:(?<!at )all|every|each|both){_OF_THE_LIST}|\b(?:together(?! with)|at once|triad|tetrad|coexist|coincide|"
+    r"combination|cumulative|simultaneously|entire)\b"
 )
 _ANY = re.compile(rf"\b(?:any|either|one|single){_OF_THE_LIST}")
 _PART = re.compile(r"\b(?:only|just) (?:some|one|two|three|part)\b|\b(?:alone|partial|incomplete|fewer|falls? short)\b")
@@ -24,7 +24,10 @@ _SEVERAL = re.compile(
     r"(?:\b(?:any|at least|minimum of) |≥ ?|^)(two|three|four|five|[2-5])(?: or more)?"
     rf"(?:{_OF_THE_LIST}|(?= at (?:once|the same time)| together))|\b(two|three|four|five|[2-5]) or more{_OF_THE_LIST}"
 )
-_MISSING = any_of(r"missing|absent|optional|omitted|waived|left out|lacking|unmet|fails?|dispensed|spared|dropped")
+_MISSING = any_of(
+    r"not (?:met|satisfied|fulfilled)|missing|absent|optional|omitted|waived|left out|lacking|unmet|fails?|dispensed|"
+    r"spared|dropped"
+)
 _ENOUGH = any_of(r"enough|sufficient|suffices|will do|on its own|by itself|alone|in its own right")
 _DENIAL = any_of(r"not|never|\w+n't|insufficient|no longer")
 _NEEDED = any_of(r"need\w*|required|necessary|have to|has to|obligatory|essential")
@@ -55,12 +58,18 @@ def _vote(clause: str) -> str:
     is_denied = _DENIAL.search(clause)
     if is_denied and re.search(r"\b(?:partial|incomplete)\b", clause):
         return "and"
+    if re.search(r"\b(?:full|complete|whole) (?:set|list|table)\b", clause) and not is_denied:
+        return "and"
+    if re.search(r"\bare alternatives\b", clause):
+        return "or"
     if re.search(
         r"\b(?:(?:a|single|one) no (?:in|on|to|against|for)|missing|lacking|failing|failure \w+) any\b", clause
     ):
         return "and"
     if _MISSING.search(clause) and (_NONE.search(clause) or _ANY.search(clause)):
         return "and"  # "none is optional", "if one is missing…"
+    if _NONE.search(clause) and re.search(r"\b(?:specific|diagnostic|pathognomonic|unique|proves?|reliable)\b", clause):
+        return ""
     if _NONE.search(clause):
         return "and" if _ENOUGH.search(clause) else "" if _NEEDED.search(clause) else "or"
     if is_denied and _NEEDED.search(clause) and not _PART.search(clause):

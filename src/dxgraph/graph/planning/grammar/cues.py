@@ -7,6 +7,7 @@ from dxgraph.core.rules import And, AtLeast, Choice, Fact, Or, Points, Rule, cri
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import count_in
 from dxgraph.graph.planning.grammar.drafts import Case, Measure, terms_of
+from dxgraph.graph.planning.grammar.findings import is_work
 from dxgraph.graph.planning.grammar.groups import PERSON, SEXES
 from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.ranking import USUALLY
@@ -34,7 +35,7 @@ WITHDRAWS = re.compile(
     r"(?:in|un)(?:\w+ble|valid|appropriate|safe)))|"
     r"\b(?:contraindicat\w+|incompatible|(?:is|are) a bar|unsuitable|ineligible|disqualif\w+|deferral|deferred|"
     r"vetoe?s?|trumps?|overrides?)\b|"
-    r"\b(?:takes?|puts?|keeps?) (?:it|them|the \w+) out\b|\b(?:is|are) not (?:included|covered|counted)\b|"
+    r"\b(?:takes?|puts?|keeps?) (?:it|them|the \w+) out\b|\b(?:is|are) not (?:included|covered)\b|"
     r"\b(?:all|each|both|these|they) must (?:first )?(?:have been|be) (?:ruled out|excluded)\b|"
     r"\bmakes? (?:it|the \w+) (?:\w+ ){1,3}(?:rather than|instead)|\b(?:turns?|turned) (?:down|away)\b|"
     r"\b(?:ha(?:s|ve)|is|are|suggests?|indicates?|means) (?!used|given)(?:\S+ ){1,4}instead$"
@@ -42,7 +43,8 @@ WITHDRAWS = re.compile(
 _OTHER_LIMIT = any_of(
     r"for (?:them|these|those|such|this group)|in (?:them|these|such)|there the|(?:fe)?males?|(?:wo)?m[ae]n|boys?|"
     r"^(?:if (?:she|he|they|there|not)|without|otherwise|in|during|among)|girls?|figure|line|bar|threshold|cut-?off|"
-    r"limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|report)|(?:years|weeks) it is"
+    r"appl(?:y|ies) (?:to|in|for)|limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|"
+    r"report)|(?:years|weeks) it is"
 )
 _SOME_PATIENTS = re.compile(
     rf"(?:^(?:an? |any )?|^we (?:\w+ ){{1,3}})(?:{PERSON.pattern}) (?:with|who|whose|(?:already |"
@@ -66,11 +68,11 @@ _SOME_ARE_ENOUGH = re.compile(
     r"\b(?:half|majority|most) of (?:them|these|the following)\b"
 )
 _IS_NEEDED = re.compile(
-    r" (?:is|are) (?:always |each |also |still )?(?:needed|required|mandatory|obligatory|sufficient|enough)"
+    r" (?:is|are) (?:always |each |also |still )?(?:needed|required|mandatory|obligatory|essential|sufficient|enough)"
     r"(?=$|[,;:]| (?:on (?:its|their) own|by itself|alone|too|as well|for the diagnosis|in every))"
 )
 _NO_FINDING = any_of(
-    r"no|not|none|neither|nothing|both|all|any|each|either|one|two|three|four|single|this|that|these|it|"
+    r"what|no|not|none|neither|nothing|both|all|any|each|either|one|two|three|four|single|this|that|these|it|"
     r"samples?|specimens?|tests?|testing|referral|review|advice|consent|care|caution|imaging|scan|assessment|\w+ing"
 )
 _A_CONDITION = re.compile(r"(?:also (?:if|when|whenever|for|in)|whenever|unless|provided|only (?:if|when)) ")
@@ -183,7 +185,7 @@ def _demands(note: Note, rule: Rule, sentence: Sentence) -> bool:
         return False
     subject = re.split(r"[;:] |, (?:and|but|so) (?=[^,]*$)", sentence.words[: found.start()])[-1]
     known = {word for term in criteria(rule) for word in key_words(term.name)}
-    return not _NO_FINDING.search(subject) and known.isdisjoint(key_words(subject))
+    return not (_NO_FINDING.search(subject) or is_work(subject)) and known.isdisjoint(key_words(subject))
 
 
 def _joins_otherwise(rule: Rule, sentence: Sentence) -> bool:

@@ -23,7 +23,7 @@ from dxgraph.graph.planning.grammar.drafts import (
     taken_for_granted,
     terms_of,
 )
-from dxgraph.graph.planning.grammar.findings import is_another_cause
+from dxgraph.graph.planning.grammar.findings import is_another_cause, is_scrap
 from dxgraph.graph.planning.grammar.leftovers import check_leftovers, check_no_class_is_left
 from dxgraph.graph.planning.grammar.note import Claim, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive, is_plausible
@@ -38,6 +38,7 @@ _IS_FOR = any_of(
     r"meant |intended )*for|covers)"
 )
 _A_VERDICT = any_of(r"(?:at )?(?:low|high)[ -]risk|eligible|suitable|positive|severe")
+_A_COMPARISON = re.compile(r" than$|\d.* or (?:less|more)$|^(?:less|more|fewer|higher|lower|above|below|greater)$")
 _HAS_CLASSES = any_of(r"stag(?:es?|ing)|grad(?:es?|ing)|phases?|categories|classes|severity")
 _THE_REMAINING_CLASS = re.compile(
     r"(?:\bin between|\bbetween (?:these|the two)(?: \w+)?|\b(?:any|every)(?:thing|one) else|\ball others?(?: \w+)?|"
@@ -183,7 +184,11 @@ def _account_for_the_rest(assembly: Assembly, found: Definition, graded: list[Cl
         check_traces(assembly.note, found.rule, assembly.resolver.claims)
         _check_is_sound(found.rule, assembly.resolver.claims[0].sentence)
     if found.grades:
-        check_no_class_is_left(assembly.note, And(tuple(grade.rule for grade in found.grades)), graded)
+        scale = And(tuple(grade.rule for grade in found.grades))
+        check_no_class_is_left(assembly.note, scale, graded)
+        if not found.rule:
+            ranking = [sentence for sentence in assembly.note.sentences if _ranks_classes(sentence.words)]
+            check_asides(assembly.note, scale, graded, [*read, *ranking])
     elif (
         assembly.topic.is_graded
         and found.rule
@@ -196,6 +201,13 @@ def _account_for_the_rest(assembly: Assembly, found: Definition, graded: list[Cl
         for claim in assembly.note.claims
         if claim.sentence.place not in used and has_limit(claim.statement.stated) and not claim.is_implied
     ]
+
+
+def _ranks_classes(words: str) -> bool:
+    """Whether a sentence says which class wins when two measurements give different ones."""
+    return bool(
+        _MOST_SEVERE_WINS.search(words) and re.search(r"\b(?:differ\w*|disagree\w*|two|discordant|whichever)\b", words)
+    )
 
 
 def _check_nothing_is_defined(assembly: Assembly) -> None:
@@ -238,18 +250,20 @@ def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
     ):
         raise Refusal("it is not clear what is denied", sentence)
     for fact in terms_of(rule, Fact):
-        if re.search(r" than$|^(?:less|more|fewer|higher|lower|above|below|greater)$", fact.name):
+        if _A_COMPARISON.search(fact.name) or (type(fact) is Fact and is_scrap(fact.name)):
             raise Refusal(f"“{fact.name}” is not understood as the name of a finding", sentence)
     for term in terms_of(rule, Measure):
-        is_scrap = not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name)
-        if is_scrap or re.fullmatch(r"following|thereafter|former|latter|others?|both|each|either|none", term.name):
+        is_cut = not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name)
+        if is_cut or re.fullmatch(r"following|thereafter|former|latter|others?|both|each|either|none", term.name):
             raise Refusal(f"“{term.name}” is not understood as the name of a measurement", sentence)
     bodies = (
         [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if isinstance(rule, Cases) else []
     )
     limits = [body for body in bodies if isinstance(body, Measure) and len(body.bounds.ends) == 1]
     ways = {body.bounds.ends[0][0][:1] for body in limits} - {""}
-    if len(ways) > 1 and len({body.name for body in limits}) > 1 == len({body.bounds.unit for body in limits}):
+    groups = {term.terms[0] for term in subterms(rule) if isinstance(term, Case)}
+    are_rivals = len({body.name for body in limits}) > 1 or len(groups) == len(limits)
+    if len(ways) > 1 and are_rivals and len({body.bounds.unit for body in limits}) == 1:
         raise Refusal("it is not clear which of its limits holds for whom", sentence)
     terms = dict.fromkeys(_all_required(rule))
     sides = [

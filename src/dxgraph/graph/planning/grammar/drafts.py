@@ -73,6 +73,9 @@ def for_group(group: Rule | None, rule: Rule) -> Rule:
 
 def for_each_limit(rule: Rule, change: Callable[[Rule], Rule]) -> Rule:
     """Change what a rule asks of each group, and leave the groups as they are."""
+    given = [term for term in rule.terms if isinstance(term, Assumed)] if type(rule) is And else []
+    if isinstance(rule, And) and 0 < len(given) < len(rule.terms):
+        return join("and", [change(join("and", (term for term in rule.terms if term not in given))), *given])
     if isinstance(rule, Case):
         return Case((rule.terms[0], for_each_limit(rule.terms[1], change)))
     return (

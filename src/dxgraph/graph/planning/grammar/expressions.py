@@ -192,6 +192,8 @@ class Parser:
         start = max((place + 1 for place in range(at - 1) if tokens[place].kind in ("comma", *CONNECTIVES)), default=0)
         if not has_limit(tokens[:start]) and not has(tokens[:start], "comma", "plus", *VERBS):
             start = 0
+        if tokens[at].kind == "meaning" and (tie := with_at(tokens[start:at])):
+            start += tie + 1  # in "A with B, meaning C", only B is explained
         label = strip(tokens[start:at], "and", "or")
         if has_limit(label):
             return None

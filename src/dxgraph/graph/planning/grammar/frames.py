@@ -52,6 +52,7 @@ _MUST_BE_FOUND = re.compile(
     r"have (?:\w+ )?been|"
     rf"be (?:absent|excluded|ruled out|negative|positive|normal|(?!met|obtained|measured|recorded)(?:{FOUND})))\b"
 )
+_OF_THE_VERDICT = any_of(r"diagnos\w+|defin\w+|label\w*|term|qualify|confirm|establish|mean")
 _EMPHASIS = any_of(r"also|then|too|alone|still|likewise|each|on its own|by itself")
 _PROVIDED = Token("provided", "provided")
 
@@ -105,10 +106,12 @@ class Framer:
         """Return a clause's frame, or None if it states no criterion."""
         if not tokens:
             return None
-        if tokens[0].kind == "if" or (tokens[0].kind == "with" and criteria_at(tokens)):
+        if tokens[0].kind == "if" or (tokens[0].kind in ("with", "provided") and criteria_at(tokens)):
             return self._condition_first(tokens)
         if tokens[0].kind == "unless":
             found = self._condition_first(tokens)
+            if found and (denial := find(found.said, "not")) is not None:
+                return replace(found, said=[*found.said[:denial], *found.said[denial + 1 :]])
             return found and replace(found, said=[Token("not", "not"), *found.said])
         if (
             tokens[0].kind == "limit"
@@ -163,7 +166,9 @@ class Framer:
             if not (main and (tokens[at].kind == "comma" or tokens[at].word == "then" or follows_limit)):
                 continue
             piece = main[: find(main, "comma", "semicolon")]
-            is_clause = main[0].kind not in (*CONNECTIVES, "comment") and has(piece, *VERBS)
+            is_clause = main[0].kind not in (*CONNECTIVES, "comment") and (
+                has(piece, *VERBS) or self._role(piece) == "names"
+            )
             if is_clause and (self._role(piece) != "other" or is_command(piece) or not has(main, "comma")):
                 return Frame(main, tokens[1:at], "if")
         # "If two of these apply, refer: A, B, C"
@@ -197,7 +202,7 @@ class Framer:
         places = criteria_at(tokens)
         at = find(tokens, "meaning") or (places[0] if places and tokens[places[0]].inner else 0)
         if not at and len(commas := [at for at, token in enumerate(tokens) if token.kind in PUNCTUATION]) > 1:
-            is_enclosed = places and commas[0] < places[0] and has(tokens[commas[0] + 1 :][:1], "article")
+            is_enclosed = places and commas[0] < places[0] < commas[1] and has(tokens[commas[0] + 1 :][:1], "article")
             at = commas[0] if is_enclosed and not has(tokens[: commas[1]], *VERBS) else 0
         name = strip(tokens[:at])
         if not name or has(name, *VERBS, "prep", "limit") or self.topic.share(text_of(name)) < 1:
@@ -260,7 +265,8 @@ class Framer:
         end, subject = verb_end(tokens, verb), tokens[:verb]
         later = [at for at in places if at >= end]
         is_patient = person_at(subject) is not None and later and places[0] > 0 and not _ends_in_count(subject)
-        if places and places[0] < verb and not is_patient:
+        is_announced = tokens[0].word == "the" and places[:1] == [1] and later and has(tokens[1:2], "number")
+        if places and places[0] < verb and not (is_patient or is_announced):
             return self._concluding(tokens, verb)
         if later:
             return self._defining(tokens, verb, later)
@@ -342,7 +348,18 @@ class Framer:
             if tail and tail < (find(stated, "colon") or len(stated)):
                 colon = find(stated, "colon") or len(stated)
                 return Frame([*said, *stated[tail:colon]], [*stated[:tail], *stated[colon:]], "concludes")
+        if tail := self._verdict_after(stated) if places else 0:
+            return Frame([*said, *stated[tail:]], stated[:tail], "defines")
         return Frame(said, stated, "defines") if stated else None
+
+    def _verdict_after(self, tokens: list[Token]) -> int:
+        """Where a closing "to make the diagnosis" or "as diagnostic of X" begins, or 0."""
+        for at in range(max(criteria_at(tokens), default=len(tokens)) + 1, len(tokens) - 1):
+            rest = tokens[at:]
+            is_verdict = self._role(rest) in ("names", "diagnoses") and self.is_empty(rest[2:])
+            if rest[0].word in ("to", "as", "before") and is_verdict and _OF_THE_VERDICT.search(words_of(rest)):
+                return at
+        return 0
 
     def _past_the_name(self, tokens: list[Token], start: int, first: int) -> int:
         """In "Diagnose X after A" and "Identify a child as having X on finding A", the criteria follow X."""

@@ -39,6 +39,7 @@ _NO_ONE_IN_PARTICULAR = any_of(
     rf"{_ANYONE}|any|every|each|else|both|either|most|many|some|remaining|such|these|only|sex|gender"
 )
 _BOTH_SEXES = any_of(r"(?:both|either) sex(?:es)?|all ages|any age|otherwise|(?:everyone|anyone) else|the rest|any|all")
+_EVERYONE_ELSE = re.compile(r"(?i)(?:every|any)(?:one|body) else\b|(?:any|all|every) other \w+$")
 _OPENING = any_of(r"in|for|among|from|on|by|at|during|if|when|(?:the patient|they|he|she) (?:is|are)|an?|the|both")
 _PREGNANCY = any_of(r"(outside(?: of)? |not |non-)?pregnan(?:t|cy)")
 _AGED = any_of(r"(?:who (?:is|are) )?(?:aged?|ages|of age)|who (?:is|are)|of")
@@ -61,7 +62,7 @@ class Groups:
         """Return the group that the tokens name whole, or None if they name something else."""
         tokens = trimmed(tokens[0].inner if len(tokens) == 1 and tokens[0].inner else tokens, _OPENING)
         text = text_of(tokens)
-        if not tokens or _BOTH_SEXES.fullmatch(text) or re.match(r"(?i)(?:every|any)(?:one|body) else\b", text):
+        if not tokens or _BOTH_SEXES.fullmatch(text) or _EVERYONE_ELSE.match(text):
             return EVERYONE if tokens else None
         if pregnancy := _PREGNANCY.fullmatch(text):
             return Not(Fact("pregnant")) if pregnancy[1] else Fact("pregnant")

@@ -9,7 +9,8 @@ LONGEST = 1200
 DEEPEST = 6
 
 _BULLET = re.compile(
-    r"\s*(?:[-*+•▪◦‣–]|\(?(\d{1,2}|[a-zA-H]|[ivx]{2,4}|I{1,3}|IV|V)[.)])\s+(?:\[[ x]\] |[A-H]-?\d[.)]? (?=[A-Z]))?"
+    r"\s*(?:[-*+•▪◦‣–]|[A-H]-?\d[.)]|\(?(\d{1,2}|[a-zA-H]|[ivx]{2,4}|I{1,3}|IV|V)[.)])\s+(?:\[[ x]\] |"
+    r"[A-H]-?\d[.)]? (?=[A-Z]))?"
 )
 _SIGNED = re.compile(r"[+−–-]\d[.\d]* +[A-Z]")  # "+1 Active cancer"
 _BARE_LINES = re.compile(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from dxgraph.core.rules import Fact, Rule, criteria, subterms
+from dxgraph.core.rules import And, Fact, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import count_in
 from dxgraph.graph.planning.grammar.cues import has_count
@@ -78,7 +78,7 @@ _WORK_UP = any_of(r"(?:be|is|are) (?:offered|tested|checked|measured|screened|re
 _DESCRIBES = any_of(
     r"seldom|(?:becomes?|more|less) likely|can(?! not| only| be (?:made|diagnosed))|could|\d+% of \w+|often|usually|"
     r"commonly|typical(?:ly)?|classic(?:al)?(?:ly)?|characteristically|sometimes|"
-    r"rarely|many|most|some|may|might|was|were"
+    r"rarely|many|most|some|may|might|was|were|(?:half|third|quarter|minority) of (?:all )?(?:cases|patients)"
 )
 
 
@@ -123,6 +123,13 @@ def _check_count(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
             raise Refusal("it is not clear which criteria it counts", sentence)
     if not lists:
         return
+    for claim in note.claims:  # "Three or more put the patient at risk"
+        count = getattr(claim.statement.rule, "count", None)
+        is_open_ended = has(claim.statement.stated[:1], "limit") and not (
+            claim.sentence.is_aside or claim.statement.verdict.is_denied
+        )
+        if isinstance(count, int) and count > 1 and is_open_ended and claim.sentence not in used and type(rule) is And:
+            raise Refusal("it is not clear which criteria it counts", claim.sentence)
     longest = max(len(listing.entries or split(listing.inline, "comma", "semicolon", "and")) for listing in lists)
     for sentence in note.sentences:
         if not sentence.is_aside and (count_in([sentence]) or longest) < longest:
@@ -202,7 +209,7 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
         return ""
     if not any(bounds.ends for bounds in limits) or is_command(statement.said) or note.awards:
         return ""
-    if share >= 0.5 and _stands_alone(claim, used):
+    if share and _stands_alone(claim, used):
         return ""
     if beside:
         is_before = any(sentence.place >= claim.sentence.place for sentence in beside)

@@ -4,8 +4,10 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from dxgraph.core.rules import Fact
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Reference, terms_of
 from dxgraph.graph.planning.grammar.note import Listing, Sentence
+from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.grammar.tables import Entry
 from dxgraph.graph.planning.grammar.tokens import (
     VERBS,
@@ -25,6 +27,7 @@ from dxgraph.graph.planning.words import any_of, key_words
 if TYPE_CHECKING:
     from dxgraph.graph.planning.grammar.resolving import Resolver
 EXCLUSIONS = any_of(r"exclu\w+|contraindicat\w+|exceptions?")
+_ADDS_NOTHING = any_of(r"new|onset|evidence|sign|significant|objective|documented|confirmed|clinical|biochemical")
 PART_LABEL = re.compile(
     r"[\W_]*(?:part|criterion|feature|step|component|group|arm|route) (\w+)\b[\W_]*|\*\*\(?([A-E1-5]|I{1,3}|IV|"
     r"V)[.)]\W*",
@@ -63,6 +66,9 @@ def listing_of(resolver: "Resolver", reference: Reference, sentence: Sentence) -
     ]
     if not named and len(parents) == 1:
         return Listing(parents[0][1].text, parents[0][0].sentence, parents[0][1].children)
+    for listing in others if words and not named else ():
+        if filed := [entry for entry in listing.entries if words <= words_of_title(entry.kind)]:
+            return Listing(reference.name, listing.sentence, filed)
     if len(named) != 1 and (merged := _merged(resolver, named or others, reference, sentence)):
         return merged
     if words and not named and sum(bool(x.entries) for x in others) > 1 and not looks_ahead:
@@ -126,3 +132,10 @@ def words_of_title(title: str) -> set[str]:
     """A title's words, with its letter: key_words takes the A of "A. Imaging" for an article."""
     letter = re.match(r"(?:[\W_]*|.*\b(?:[Gg]roup|[Pp]art|[Ll]ist|[Cc]riterion) )(A)\b(?! [a-z])", title)
     return set(key_words(title)) | ({"a"} if letter else set())
+
+
+def is_label_of(entry: Entry, fact: Fact) -> bool:
+    """Say whether an entry spells out a term, as "Hypertension: …" does "new hypertension"."""
+    label = re.match(r"(.+?)(?: (?:is|means)(?: \w+ of)?)?(?::| —)", re.sub(r" ?\(.*?\)", "", clean(entry.text)))
+    own, words = key_words(label[1]) if label else (), key_words(fact.name)
+    return bool(own) and words[-len(own) :] == own and all(map(_ADDS_NOTHING.fullmatch, words[: -len(own)]))

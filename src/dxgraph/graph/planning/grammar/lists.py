@@ -198,7 +198,9 @@ def _label_grades(reader: ProseReader, entries: list[Entry], lead: str) -> None:
     labels = [match[1] for match in labelled if match]
     if len(labels) < len(entries) or len(labels) < 2 or any(entry.grade for entry in entries):
         return
-    if any(has_limit(tokenise(re.sub(r"\(.*", "", label))) for label in labels):
+    if any(
+        has_limit(tokenise(re.sub(r"\(.*", "", label))) or re.search(r" is(?: \w+ of)?$", label) for label in labels
+    ):
         return
     if all(reader.note.parser.groups.read(tokenise(label)) is not None for label in labels):
         return

@@ -21,6 +21,7 @@ from dxgraph.core.rules import (
     Or,
     Points,
     Rule,
+    criteria,
     map_criteria,
     subterms,
 )
@@ -80,7 +81,14 @@ class Namer:
         rule = _without_groups(draft, is_whole=True)
         if "()" in str(map_criteria(rule, lambda _: Fact("term"))):
             raise Unexplained("a part of it names no criterion")
-        return map_criteria(self._with_full_names(rule), self._criterion)
+        return map_criteria(self._with_full_names(self._with_method_assumed(rule)), self._criterion)
+
+    def _with_method_assumed(self, rule: Rule) -> Rule:
+        """A value given for a limit "on ultrasound" is taken to be from one, unless the note has a rival method."""
+        methods = {term for term in terms_of(rule, Choice) if term.name != "sex"}
+        if len(methods) != 1 or any(map(self.quantity_of, terms_of(rule, Measure))) or _is_denied(rule, *methods):
+            return rule
+        return map_criteria(rule, lambda term: Not(IfAssessed(Not(term))) if term in methods else term)
 
     def _with_full_names(self, rule: Rule) -> Rule:
         """In a score, the "no weakness" of one item denies the "unilateral weakness" of another."""
@@ -140,6 +148,7 @@ class Namer:
             raise Unexplained(f"it is not said whether {term.phrases[0]} must be above or below its limit")
         if term.quantity and term.quantity.unit == "%" and not bounds.unit and bounds.ends[-1][1] < 1:
             bounds = Bounds(tuple((operator, round(value * 100, 6)) for operator, value in bounds.ends), "%")
+        term.unit = term.unit or (None if term.quantity else self.glossary.unit_of(term.phrases[0]))
         unit = bounds.unit or term.unit
         for other in bounds.restated:
             if other.unit and unit and term.unit and convert(1, other.unit, term.unit) is None:
@@ -205,7 +214,7 @@ class Namer:
         """Give further wordings to the rule's measurement, if it has only one: its name may stand elsewhere."""
         measured = [term for term in self._terms if term.kind == "number" and not re.search(r"(?:^|_)age$", term.name)]
         if len(measured) == 1 and not measured[0].quantity:
-            measured[0].further = wordings
+            measured[0].further = [form for own in wordings for form in self.glossary.whole_wordings(own)[:4]]
 
     def inputs(self, others: list[str]) -> list[TypedInput]:
         """Return an input for each term. `others` are the further things that the note measures."""
@@ -297,6 +306,10 @@ def free_name(phrase: str, taken: set[str], lexicon: Lexicon) -> str:
             break
         name = f"{base}_{number}"
     return name
+
+
+def _is_denied(rule: Rule, term: Criterion) -> bool:
+    return term in criteria(rule) if isinstance(rule, Not) else any(_is_denied(own, term) for own in subterms(rule))
 
 
 def _fits(unit: str | None, other: str | None) -> bool:

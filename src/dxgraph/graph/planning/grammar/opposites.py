@@ -2,11 +2,11 @@
 
 import re
 
-from dxgraph.core.rules import Fact, Rule, map_criteria
+from dxgraph.core.rules import Rule
 from dxgraph.graph.planning.grammar.assembly import Assembly
 from dxgraph.graph.planning.grammar.complements import other_side_in
 from dxgraph.graph.planning.grammar.cues import A_FAILING
-from dxgraph.graph.planning.grammar.drafts import Assumed, Case, Cases, Measure, for_each_limit, join, negate, terms_of
+from dxgraph.graph.planning.grammar.drafts import Case, Cases, Measure, for_each_limit, join, negate, terms_of
 from dxgraph.graph.planning.grammar.note import Claim, Refusal
 from dxgraph.graph.planning.grammar.tokens import has_limit, words_of
 from dxgraph.graph.planning.grammar.verdicts import says_not_enough
@@ -43,7 +43,7 @@ def from_the_negative(assembly: Assembly) -> Rule | None:
     ):
         # "Patients with A can go home, except those with B"
         group, excepting[0].statement.group = excepting[0].statement.group, None
-        return join("and", [map_criteria(group, _as_found), negate(assembly.resolved(excepting[0]))])
+        return join("and", [group, negate(assembly.resolved(excepting[0]))])
     if (
         len(compared) == 1
         and compared[0].statement.verdict.is_denied
@@ -107,7 +107,3 @@ def check_side(assembly: Assembly, claim: Claim) -> None:
         is_for_others = re.search(r"\b(?:not|never|fail\w*|below|above|less|more|short|others?|miss\w*)\b", subject)
         if is_for_others and assembly.topic.share(predicate) > verdict.share and not has_limit(sentence.tokens):
             raise Refusal("it is not clear on which side of the limit the condition lies", sentence)
-
-
-def _as_found(term: Rule) -> Rule:
-    return Fact(term.name) if isinstance(term, Assumed) else term

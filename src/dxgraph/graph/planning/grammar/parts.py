@@ -189,7 +189,14 @@ def join_items(items: list[Rule], connectives: set[str]) -> Rule:
 def _share_a_subject(items: list[Rule]) -> bool:
     bodies = [item.terms[1] if isinstance(item, Case) else item for item in items]
     names = [{term.name.lower() for term in terms_of(body, Measure)} - {""} for body in bodies]
-    return all(any(terms_of(body, Measure)) for body in bodies) and all(found <= names[0] for found in names)
+    return all(any(terms_of(body, Measure)) for body in bodies) and all(
+        any(_is_short_for(name, first) for first in names[0]) for found in names for name in found
+    )
+
+
+def _is_short_for(name: str, first: str) -> bool:
+    """Whether a name repeats the first, or the abbreviation or the words that it gives: "creatine kinase (CK)"."""
+    return name in (first, *map(str.strip, re.split(r"[()]", first)))
 
 
 def by_connectives(rules: list[Rule], between: list[str]) -> Rule:

@@ -71,11 +71,15 @@ _NO_NAME = any_of(
     r"it|hers|his|theirs|this|that|one|those|they|these|anything|any|exactly|(?:(?:any|such|this|that|all|measured|"
     r"a single|single) )?"
     r"(?:values?|levels?|readings?|results?|measurements?|concentrations?|figures?|numbers?|samples?|specimens?|ones?)|"
-    r"(?:the )?(?:(?!hearing|pain|pacing|sensory)[\w-]+ )?(?:limit|threshold|cut-? ?off|cut-? ?point)s?"
+    r"(?:need|require)s? an? (?:level|value|result|reading)|(?:the )?(?:(?!hearing|pain|pacing|"
+    r"sensory)[\w-]+ )?(?:limit|threshold|cut-? ?off|cut-? ?point)s?"
 )
 _BEGINS = any_of(r"led|leads?|results?|resulted|began|begins|begun|start(?:s|ed)|occur(?:s|red)|presents?|presented")
 _LEADS_UP = any_of(r"it|them|this|these|those|down|up|back|out|here|least|itself|themselves")
-RANGE_FOR = any_of(r"(?:[\w-]+ ){0,2}(?:range|limit|threshold|cut-?off|target|window) (?:for|of)(?: the)?(?! motion)")
+RANGE_FOR = any_of(
+    r"(?:[\w-]+ ){0,2}(?:range|(?<=reference )interval|bands|limit|threshold|cut-?off|target|window) (?:for|"
+    r"of)(?: the)?(?! motion)"
+)
 
 
 def read_phrase(tokens: Tokens, groups: Groups) -> Rule:

@@ -50,7 +50,7 @@ def is_plausible(rule: Rule, claims: list[Claim], note: Note) -> bool:
         return is_told and is_named and has_units
     terms = [term for term in criteria(rule) if not isinstance(term, Assumed)]
     is_timed = all(convert(1, term.bounds.unit or "", "days") for term in measures)
-    if is_timed and len(note.sentences) > LONGEST_PLAIN and not any(map(_is_firm, claims)):
+    if is_timed and not note.awards and len(note.sentences) > LONGEST_PLAIN and not any(map(_is_firm, claims)):
         return False
     if any(not (term.bounds.unit or "").startswith("year") for term in measures):
         return True

@@ -4,8 +4,9 @@ import re
 
 from dxgraph.core.rules import AtLeast, Fact, Not, criteria, subterms
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Compound, Measure, Reference, terms_of
+from dxgraph.graph.planning.grammar.listings import is_label_of
 from dxgraph.graph.planning.grammar.note import Claim, Note
-from dxgraph.graph.planning.grammar.tokens import Token, has_limit, is_command, text_of, trimmed, words_of
+from dxgraph.graph.planning.grammar.tokens import Token, has, has_limit, is_command, text_of, trimmed, words_of
 from dxgraph.graph.planning.words import any_of, key_words, same_stem
 
 FIRM = any_of(
@@ -52,6 +53,8 @@ def rank_of(note: Note, claim: Claim) -> float:
         rank -= 3 * bool(USUALLY.search(words_of(statement.stated)))
     if [other for other in note.compared if not other.sentence.is_aside] == [claim]:
         rank += 4 if len(terms) > 1 else statement.form == "if"  # a note's only criteria
+    is_any_one = getattr(statement.rule, "count", None) == 1 and has(statement.stated, "rule")
+    rank += 2 * (is_any_one and len(note.listings) == 1 and not verdict.is_aside)
     is_told = verdict.role in ("names", "diagnoses") or "must" in statement.words
     rank += 2 * bool(is_told and verdict.role == "other" and _is_explained(note, claim))
     is_total_of_others = (
@@ -99,7 +102,11 @@ def has_substance(note: Note, claim: Claim) -> bool:
 
 def _is_explained(note: Note, claim: Claim) -> bool:
     """Whether a later sentence gives limits for one of its terms, as "Perfusion has failed if…" does."""
-    words = {word for term in terms_of(claim.statement.rule or EVERYONE, Fact) for word in key_words(term.name)}
+    facts = list(terms_of(claim.statement.rule or EVERYONE, Fact))
+    entries = (entry for listing in note.listings for entry in listing.entries)
+    if sum(any(is_label_of(entry, fact) for fact in facts) for entry in entries) > 1:
+        return True
+    words = {word for term in facts for word in key_words(term.name)}
     later = (other for other in note.compared if other.sentence.place > claim.sentence.place)
     subjects = (
         key_words(text_of(trimmed(other.statement.said, AROUND_A_CLASS)[:1]))

@@ -226,12 +226,13 @@ class _SourceReader:
             for term in terms_of(draft, Measure)
         ]
         cited = {*definition.citations, *(cited for grade in definition.grades for cited in grade.citations)}
+        last = max(sentence.place for sentence in self.note.sentences if sentence.citation in cited)
         asides = " ".join(s.words for s in self.note.sentences if has_limit(s.tokens) and s.citation not in cited)
         wordings = [
             wording
             for sentence in self.note.sentences
             for wording in (*self.glossary.quantities(sentence.tokens), sentence.subject, *_subjects(sentence))
-            if wording and not sentence.is_aside and wording.lower() not in asides
+            if wording and not sentence.is_aside and sentence.place <= last and wording.lower() not in asides
         ]
         wordings += [
             claim.statement.subject
@@ -239,6 +240,7 @@ class _SourceReader:
             if claim.sentence.citation in cited and claim.statement.subject
         ]
         wordings += self.note.topic.abbreviations()
+        wordings += [word for word in self.note.topic.quantity().split() if self.glossary.is_explicit(word)]
         wordings += [
             term.name
             for claim in self.note.claims
@@ -263,8 +265,11 @@ class _SourceReader:
 
     def _name_the_nameless(self, definition: Definition) -> None:
         """A limit of nothing in particular is a limit of the first measurement that the note speaks of."""
-        names = (name for sentence in self.note.sentences for name in self.glossary.quantities(sentence.tokens))
-        subjects = (claim.statement.subject for claim in self.note.claims if " " in claim.statement.subject)
+        last = max((claim.sentence.place for claim in self.note.compared), default=0)
+        earlier = self.note.sentences[: last + 1]
+        names = (name for sentence in earlier for name in self.glossary.quantities(sentence.tokens))
+        claims = (claim for claim in self.note.claims if claim.sentence.place <= last)
+        subjects = (claim.statement.subject for claim in claims if " " in claim.statement.subject)
         name = (
             next(names, "")
             or next((own for own in subjects if not self.note.topic.has_word(own)), "")

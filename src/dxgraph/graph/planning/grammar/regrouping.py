@@ -6,7 +6,10 @@ from itertools import groupby
 
 from dxgraph.graph.planning.grammar import layout
 from dxgraph.graph.planning.grammar.comparisons import Bounds, are_bands, find_comparisons
+from dxgraph.graph.planning.grammar.groups import person_at
 from dxgraph.graph.planning.grammar.rewording import clean
+from dxgraph.graph.planning.grammar.tables import Entry
+from dxgraph.graph.planning.grammar.tokens import tokenise
 from dxgraph.graph.planning.grammar.verdicts import Topic
 from dxgraph.graph.planning.words import NUMBER_WORDS, any_of
 
@@ -23,6 +26,11 @@ _BOLD_LABEL = re.compile(
     re.IGNORECASE,
 )
 _LEADS_TO_A_DEFINITION = re.compile(r"(?:defin|diagnos).*\?|(?i:defined|diagnosed|confirmed) (?:at|as|by|when|if)$")
+_LABELLED_LIMIT = re.compile(
+    r"(?i)(?:(?P<no>without|no|not on)|after|with|on|during|in|for|"
+    r")\b ?(?:an? )?(?P<name>[a-z][a-z, -]*): (?P<rest>.*\d.*)"
+)
+_THE_REST = re.compile(r"(?i)(?:every|any)\w+ else|(?:all|any) other|otherwise")
 _NEEDED = any_of(r"must|required|inclusions?|essential|needed")
 
 
@@ -178,3 +186,21 @@ def needed_and_barred(table: layout.Table) -> list[layout.Block]:
         for column in zip(*table.rows[1:], strict=True)
     )
     return [needed, layout.Paragraph("and none of the following:"), barred]
+
+
+def with_groups_named(entries: list[Entry]) -> list[Entry]:
+    """Take the labels of single limits for groups, if one is "Everyone else" or denies the other: "Without surgery"."""
+    found = [label for entry in entries if (label := _LABELLED_LIMIT.fullmatch(clean(entry.text)))]
+    if len(found) < max(len(entries), 2) or any(re.search(r" (?:and|or|plus) (?!\w+$)", own["rest"]) for own in found):
+        return entries
+    is_pair = len({own["name"].lower() for own in found}) == 1 and [bool(own["no"]) for own in found].count(True) == 1
+    if not (is_pair or _THE_REST.match(found[-1]["name"])):
+        return entries
+    return [replace(entry, text=f"for {_whom(own)}: {own['rest']}") for entry, own in zip(entries, found, strict=True)]
+
+
+def _whom(label: re.Match[str]) -> str:
+    if _THE_REST.match(label["name"]):
+        return "everyone else"
+    is_person = not label["no"] and person_at(tokenise(label["name"])) is not None
+    return label["name"] if is_person else f"patients {'without' if label['no'] else 'with'} {label['name']}"

@@ -105,14 +105,8 @@ def without_remarks(parser: CriteriaParser, tokens: Tokens) -> list[Token]:
             end = _end_of_comment(tokens, at)
             if token.word == "including" and any(read_reference(kept[start:-1]) for start in range(len(kept))):
                 raise Unexplained("it is not clear whether what it includes is needed")
-            if has_limit(tokens[at:end]) and token.word not in (
-                "even",
-                "whatever",
-                "which",
-                "because",
-                "although",
-                "though",
-            ):
+            is_idle = token.word in ("even", "whatever", "because", "although", "though")
+            if has_limit(tokens[at:end]) and not (is_idle or (token.word == "which" and has_limit(tokens[:at]))):
                 raise Unexplained(f"“{text_of(tokens[at:end])}” is not understood")
             kept = kept[:-1] if follows_comma else kept
         elif (

@@ -22,6 +22,7 @@ from dxgraph.graph.planning.grammar.listings import PART_LABEL, listing_of
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Sentence
 from dxgraph.graph.planning.grammar.parts import join_items
 from dxgraph.graph.planning.grammar.references import read_reference
+from dxgraph.graph.planning.grammar.regrouping import with_groups_named
 from dxgraph.graph.planning.grammar.rewording import clean
 from dxgraph.graph.planning.grammar.tables import Entry
 from dxgraph.graph.planning.grammar.terms import defined_term
@@ -30,6 +31,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     CONNECTIVES,
     Token,
     Unexplained,
+    find,
     has,
     has_limit,
     strip,
@@ -47,6 +49,12 @@ SEVERAL_WAYS = re.compile(
     r"\b(?:two|three|four) (?:\w+ )?(?:ways|routes|pathways|situations|groups of \w+|circumstances|settings)\b|"
     r"\b(?:in|for) (?:two|three|four) groups\W*…"
 )
+_SIDES = {
+    ">": any_of(r"(?<!or )(?:exceeded|above which)"),
+    ">=": any_of(r"(?:be|is|are) reached|at or above which"),
+    "<": any_of(r"(?<!or )below which"),
+    "<=": any_of(r"at or below which"),
+}
 _TALLY = any_of(r"tally|count|total|number (?:present|met|found)")
 _OBLIGES = any_of(r"must|only|unless|except|required|provided|also")
 
@@ -147,8 +155,8 @@ class Resolver:
         if is_each or (SEVERAL_WAYS.search(sentence.words) and reference.count != "all"):
             reference = replace(reference, count=1)
         items, connectives = self.items(listing, reference.count == 1, depth)
-        if reference.operator:
-            items = [map_criteria(item, lambda term: with_operator(term, reference.operator)) for item in items]
+        if operator := reference.operator or _side_in(sentence.words):
+            items = [map_criteria(item, lambda term: with_operator(term, operator)) for item in items]
         if connectives == {"or"} and reference.count == len(items) > 1:
             raise Unexplained("it is not clear whether all of them are needed, or any one")
         if reference.count is not None and not (
@@ -194,7 +202,7 @@ class Resolver:
                 for column in columns
             )
             return [as_cases(rules) for rules, _ in cases], set()
-        for entry in entries:
+        for entry in with_groups_named(entries):
             tokens = _criterion_of(entry)
             connectives |= {token.kind for token in (*tokens[:1], *tokens[-1:]) if token.kind in CONNECTIVES}
             leads_on = tokens[-1:] if entry.children and has(tokens[-1:], "plus", "and") else []
@@ -256,6 +264,12 @@ class Resolver:
             self.note.listings.pop()
 
 
+def _side_in(lead: str) -> str:
+    """The operator that a lead-in gives to a list of bare numbers, if it gives one and denies nothing."""
+    sides = [operator for operator, words in _SIDES.items() if words.search(lead)]
+    return sides[0] if len(sides) == 1 and not re.search(r"\b(?:not|no|none|never|neither)\b", lead) else ""
+
+
 def _criterion_of(entry: Entry) -> list[Token]:
     """The sentence of an entry that states its criterion. Its other sentences may only name or explain it."""
     sentences = [
@@ -268,4 +282,6 @@ def _criterion_of(entry: Entry) -> list[Token]:
     for tokens in sentences:
         if tokens is not chosen and (tokens in stating or _OBLIGES.search(words_of(tokens))):
             raise Unexplained(f"“{text_of(tokens)}” is not understood")
-    return strip(chosen)
+    colon = find(chosen, "colon")
+    is_route = colon and has(chosen[:1], "with", "without") and has(chosen[colon:], "and", "plus")
+    return strip(chosen[colon:] if is_route else chosen)  # "Without biopsy: A and B" only names a route

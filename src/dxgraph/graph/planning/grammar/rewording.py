@@ -18,13 +18,14 @@ _POINTS: list[Rewording] = [
     (r"(?<=who )scores? (?:nothing|zero|no points)(?= (?:is|are|can|may)\b)", "has a score of 0"),
     (r" ?(?:\.{3,}|…{2,}|_{3,}) ?([-+]?\d)(?: points?)?$", r": \1 points"),
     (r"\bhalf a point\b", "0.5 points"),
+    (r"^((?:Count|Score|Give|Add|Award|Allow) (?:one|1))(?= for (?:each|every))", r"\1 point"),
     (
         r"\b[Aa] (?:single |further )?point\b(?! (?:of|at|in|where)\b)|(?<=\b[Aa]dd )another(?= (?:for|if)\b)",
         "1 point",
     ),
     (
-        r"(?<=: )(?:[^;]+, [-+]?\d; ){2,}[^;]+, [-+]?\d(?=\.?$)",
-        lambda found: re.sub(r", (?=[-+]?\d(?:;|$))", " scores ", found[0]),
+        r"(?<=: )(?:[^;]+, [-+]?\d(?:\.5)?; ){2,}[^;]+, [-+]?\d(?:\.5)?(?=\.?$)",
+        lambda found: re.sub(r", (?=[-+]?[\d.]+(?:;|$))", " scores ", found[0]),
     ),
     (r"(?<=unless the )(score|total) is (?:zero|0)(?=\.?$)", r"\1 is below 1"),
     (r"\bnone or one(?= =)", "0 or 1"),
@@ -38,11 +39,21 @@ _POINTS: list[Rewording] = [
 _COUNTS: list[Rewording] = [
     (r"\b(two|three|four|five|\d) or all(?: (?:three|four|five|six|\d))?\b", r"\1 or more"),
     (r"\b(?:the )?(?:whole|full|complete|entire) triad\b", "all three"),
+    (r"\bthe (?:whole|full|complete|entire) (?:constellation|set|picture)(?=:)", "all of the following"),
     (
         r"(?i)\b(?:(more than)|at least) half(?= of (?:the|these) (?:following )?(\w+))",
         lambda found: _half(*found.groups()),
     ),
-    (r", that is,? \w+ or more(?=:)", ""),
+    (r", that is,? \w+ or more(?:(?=:)|,)", ""),
+    (
+        r"(?<=of )(?:the )?(?:\w+ )?(\w+s) \(([^()]+,[^()]+ (?:and|or) [^()]+)\)( (?:are|must|is) [^.,;]+)\.$",
+        r"the following \1\3: \2.",
+    ),
+    (
+        r"^[^,;\d]* (?:two|three|four|five) \w+, (?:both|all)(?: of them)? (?:essential|required|needed|mandatory):",
+        "The diagnosis requires all of the following:",
+    ),
+    (r"\b(?:criteria|items) 1 to [2-9](?=[.:])", "all of the following"),
     (
         r"\b((?:one|two|three|four|five|six|\d)\b(?: [\w-]+){1,6}s), (?:which are|which concern|these being|"
         r"namely) (?=[^;]*,)",
@@ -61,7 +72,8 @@ _COUNTS: list[Rewording] = [
     (r"\b(?:the whole of|everything in|the whole|the entire)(?: the| this)?(?= (?:table|list)\b)", "all of the"),
     (r"\b(?:even|just|so much as) (?=one\b)", ""),
     (r"\b(every|each) one(?= must| is| has)", r"\1"),
-    (r"(?<=or more) are (?:found|present) (?:from )?among\b", " of"),
+    (r"(?<=or more)(?: are (?:found|present))? (?:from )?among\b", " of"),
+    (r"\b[Aa]ny combination of (?=two|three|four)", "any "),
     (
         r"^(?:Two|Three|Four|Five|Six) [^,;:\d]+ diagnosis, (?:and|but) ((?:any|at least) (?:two|three|four)) "
         r"(?:suffice|are (?:enough|sufficient|needed|required))\b",
@@ -72,12 +84,13 @@ _COUNTS: list[Rewording] = [
     (r"(?<=[a-z]s) out of (?=[a-z][^;]*,)(?!the|these|a |an )", ": "),
     (
         r"^(?:Of|Among|Out of) (?!th[eo]se\b)([^;:]+,[^;:]+ and [^,;:]+), ([^,;:]*\b(?:at least |any )?(?:two|three|"
-        r"four)(?: or more)?)\.$",
-        r"\2 of the following: \1.",
+        r"four)(?: or more)?)((?: must be| are) \w+)?\.$",
+        r"\2 of the following\3: \1.",
     ),
     (r"^(Two|Three|Four|Five) is the minimum\b", lambda found: f"At least {found[1].lower()} of these are needed"),
     (r"\bsome (sign|feature|marker|symptom)(?= of [\w -]+: )", r"one or more \1s"),
     (r"\bany single one\b", "any one"),
+    (r"\ba pair(?=:| of (?:the|these)\b)", "at least two"),
     (r"\b(any|either|each) one of which\b", r"\1 of which"),
     (r", since (?=(?:any |at least )?(?:two|three|four) of)", "; "),
     (r", because (?=(?:any|at least) (?:two|three|four|\d) of)", "; "),
@@ -94,7 +107,7 @@ _PARTS: list[Rewording] = [
         r"^(?:Criteria|Items|Parts) [A1](?: to |-| through )[B-H2-9] must (?:all|each) be\b",
         "All of the following must be",
     ),
-    (r"\b(if|when|requires|needs|both|meets?|of) A(?=,| and| or| plus| together)", r"\1 criterion A"),
+    (r"\b(if|when|requires|needs|[Bb]oth|meets?|of) A(?=,| and| or| plus| together)", r"\1 criterion A"),
     (r"(?:(?<=and )|(?<=, )|(?<=: )|^)A(?=(?:,| and| or| plus) (?:either )?B\b)", "criterion A"),
     (r"(?<=of )A(?: to |-)(?=[B-H]\b)", "criteria A to "),
     (r"^Step \d[.:] ", ""),
@@ -156,6 +169,15 @@ _LIMITS: list[Rewording] = [
         r"\1 and ",
     ),
     (r"(?<=%) or better\b", " or more"),
+    (r"\b(normal|preserved|acceptable|adequate) down to ((?:an? [\w -]+ of )?)(?=\d)", r"\1 at \2at least "),
+    (r"^(?:So|As) long as ([^,;]*\d[^,;]*?),? (?=the |an? )", r"If \1, "),
+    (r"\b((?:achiev|attain|reach|ris|climb)\w+ [^,;]*\d[^,;]*) or better\b", r"\1 or more"),
+    (
+        r"(?i)\b(?:anything (?:lower or higher|higher or lower)(?! than)|(?:both )?(?:lower|higher) (?:and|or) "
+        r"(?:higher|lower) (?:values|results|levels|readings)|(?:a )?deviation in either direction)\b",
+        "anything outside this range",
+    ),
+    (r", (?:which is )?(?:positive|abnormal)(?: (?:when|if)(?: it is)?| at)? (?=(?:\w+ ){0,2}[<>≥≤]? ?\d)", " "),
     (r"(?<![\d.])(-[\d.]+) or worse\b", r"\1 or less"),
     (
         r"\b(\d+)(?:st|nd|rd|th)\b(?! (?:per)?centile)(?=.*centile|$|[ ,.])(?<!\b1st)(?= to |[,.]| and |$)",
@@ -189,10 +211,18 @@ _LIMITS: list[Rewording] = [
 _GROUPS: list[Rewording] = [
     (r"^((?:For|In) [^,]+,) (?:use|apply|take) (\d[^,;]{0,15}?) instead(?=\.$)", r"\1 the threshold is \2"),
     (r"(\b(?:limit|threshold|cut-?off|figure) is \d[^;]* (?:for|in) [^;]* and) to(?= \d)", r"\1"),
+    (r"^[^\d;]+ (?:in|for) ((?:\w+ )?(?:wo)?men|children|adults), (?:in|for) whom (?=[^;]*\d)", r"In \1, "),
+    (r"(?<=\S) in general(?= (?:and|but) )", ""),
+    (
+        r"^([A-Z][\w -]+) (?:lowers|raises) the (limit|threshold|cut-?off|bar) to(?= \d)",
+        lambda found: f"For patients with {found[1].lower()}, the {found[2]} is",
+    ),
+    (r"\b(is|are) \w+-(?:specific|dependent):", r"\1"),
+    (r"(?<=depends )(?:up)?on [a-z' -]+:$", "on the following:"),
     (r"\b(?:those|patients|people) without (?:it|them|this)\b", "everyone else"),
-    (r",? unless ([^,;]+), in which case\b", r"; if \1,"),
+    (r",? unless ([^,;]+), (?:in which case|when(?= [^,;]*\d))\b", r"; if \1,"),
     (r"\b([Tt]he) trigger (?:is|\w+s to)(?= \d)", r"\1 threshold is"),
-    (r", (?:against|versus|compared with|as opposed to) (?=\d[^,;]* (?:for|in) )", ", and "),
+    (r", (?:against|versus|compared with|as opposed to|(?!up)\w+ing to) (?=\d[^,;]* (?:for|in) )", ", and "),
     (r",? except (?:in|for) ([^,;]+), (?:(?:in|for) whom|where) (?=[^;]*\d)", r"; in \1, "),
     (r", (?:while|whereas|but|and) (\d[^,;]{0,20}?) (?:suffices|is enough|will do) (?=in |for )", r" and \1 "),
     (
@@ -204,7 +234,7 @@ _GROUPS: list[Rewording] = [
 # Criteria that are all needed
 _DEMANDS: list[Rewording] = [
     (r"(?<=necessary),? but (?:is )?not (?:\w+ )?(?:sufficient|enough)(?: on its own| by itself)?", ""),
-    (r"\bis (?:the|an?|one) (?:essential|obligatory|mandatory|absolute|compulsory) \w+(?=[.,;:])", "is required"),
+    (r"\bis (?:the|an?|one) (?:essential|obligatory|mandatory|absolute|compulsory|entry) \w+(?=[.,;:])", "is required"),
     (r"\b(is|are) (?:an? |the )?(?:precondition|prerequisite|must|sine qua non)s?(?=[.,;:])", r"\1 required"),
     (
         r"\b(?:[Ii]t|[Tt]his) (?:must|has to|should)(?: also)? be "
@@ -212,6 +242,15 @@ _DEMANDS: list[Rewording] = [
         r"in addition there must be\1",
     ),
     (r"\bbut then only\b", "but only"),
+    (r"\bexcept (?:when|if|where)\b", "unless"),
+    (r"\b(?:at least )?one(?: [a-z]+){1,3}, (?=either [^;]*\d)", ""),
+    (
+        r"^(?:This|That|It)(?: alone)? is not (?:enough|sufficient)[a-z ]*[:;] (?=.*\d)|^With (?:it|this),",
+        "In addition, ",
+    ),
+    (r"\bis the (?:second|third|other|last|final) requirement\b", "is also required"),
+    (r", and must also (?:have|show)\b", ", plus"),
+    (r"^(?:On top of|Beyond|Besides|Over and above) (?:it|which)(?:,| (?=the |there ))", "In addition,"),
     (
         r"^Before \w+ing [^,]+, (?:make sure|ensure|confirm|check|establish) that ",
         "In addition, the diagnosis requires that ",
@@ -251,8 +290,9 @@ _ROUTES: list[Rewording] = [
         r"\1 or ",
     ),
     (r"(\b[Tt]he same (?:\w+ )?(for|to|if|when) [^;]+?,?) and \2 ", r"\1 or "),
-    (r"\b(when|if), (?:whatever|regardless of|irrespective of) [^,]+,", r"\1"),
-    (r"\band likewise\b", "or"),
+    (r"\b(when|if|or|and), (?:whatever|regardless of|irrespective of) [^,\d]+,", r"\1"),
+    (r"\band likewise\b|\bor, (?:failing that|alternatively),", "or"),
+    (r"(\b(?:an?|any) (?:patient|person|child|woman|man)\b[^;]*,? or) one (?=with|who)", r"\1 a patient "),
     (r"^(?:In the absence of|Without) (?:these|those|that|this|either|them|one|it),", "Failing that,"),
     (r",? and (?:equally|likewise|also|again) (?:if|when|whenever)\b", ", or if"),
     (r"\bor,? (?:at any|whatever the|regardless of the) \w+,? (?=(?:if|when) )", "or "),
@@ -275,13 +315,18 @@ _ROUTES: list[Rewording] = [
 _EXCLUSIONS: list[Rewording] = [
     (r"(?<=absence of )(?:all|each|every one|both)(?= of\b)", "any"),
     (
-        r"(?:, not| (?:whose [\w-]+(?: [\w-]+)?|that|which) (?:is not|are not|cannot be)(?=[^,;.]+,[^;.]* or )) "
+        r"(?:, not| (?:whose [\w-]+(?: [\w-]+)?|that|which) (?:is not|are not|cannot be)(?=[^,;.]+,[^;.]* or )|"
+        r",? and (?:this|it) (?:is not|cannot be)) "
         r"(?:(?:explained|caused|accounted for) by|(?:due|attributable|attributed|secondary) to)\b",
         ", in the absence of",
     ),
     (r", (when|if) (?=(?:[^,;]+, \1 )*[^,;]+,? or \1 )", r", or \1 "),  # each repeats the word that opens the list
-    (r", ([\w -]+) excepted(?=[.;])", r", except in \1"),
+    (r", (?:but )?([\w -]+) (?:excepted|(?<!set )aside)(?=[.;])", r", except in \1"),
+    (r"[,;] (?:but |(?:al)?though )?not (?:so )?(?:in|during)(?= [a-z]+\.$)", ", except in"),
     (r"\bonly in the company of\b", "only if there is"),
+    (r", (?:once|when)(?= [^;\d]+ ha(?:s|ve) been (?:excluded|ruled out)\.$)", ", provided"),
+    (r", ([^,;\d]+) having been (excluded|ruled out)\b", r", provided \1 have been \2"),
+    (r"(?<=\w) (?:explains?|accounts? for) (?:it|them|the (?:picture|findings?|results?))(?=[.,;])", ""),
     (
         r"\b(?:make|render)(s?) (?:the|this) (?:label|diagnosis|term) (?:inappropriate|untenable|invalid|unsafe|"
         r"wrong)\b",
@@ -293,15 +338,19 @@ _EXCLUSIONS: list[Rewording] = [
         "rules it out",
     ),
     (r"^(?:This|That|It) does not (?:hold|apply) (?:in|to|for|during)\b", "The diagnosis is not made in"),
+    (r"^(?:This|That) (?:holds|applies) only(?= (?:if|when|in the absence of) )", "The diagnosis is made only"),
     (r"\bmust not (have|show)\b", r"must \1 no"),
-    (r"\b(?:is|are) free (?:of|from)\b", "has no"),
+    (r"\b(?:does|do) not (?:have|show)(?: any)?(?= [^,;\d]+(?:, [^,;\d]+)*,? or )", "has no"),
+    (r"\b(free (?:of|from) [a-z ,-]+) and(?= (?!is |has |there )[a-z -]+[.;])", r"\1 or"),
+    (r"\b(is|are|be) free (?:of|from)\b", lambda found: "have no" if found[1] == "be" else "has no"),
     (r"(?i)\b(?:it|this|these) (?:must|has to|have to|should) not be accompanied by\b", "there must be no"),
     (r",? with \w+ exceptions[:,] (?=[^;]*(?:,| and ))", ", unless any of the following: "),
     (r"(?<=absence of )[^.;]+", lambda found: re.sub(r"(?:(?<=, )|(?<= and )|(?<= or ))of ", "", found[0])),
     (r"\b(?:remove|exclude)(s?) the \w+ from (?:this|the) \w+", r"rule\1 it out"),
     (r"^(?:All of the|The) following must (?:all )?be (?:absent|excluded|ruled out):(?= )", "Exclusions:"),
     (
-        r"^There are \w+ (?:exceptions|exclusions|contraindications)[,:] ((?:(?! is | are )[^;])+)(?:;[^\d]*)?$",
+        r"^(?:There are \w+|The) (?:exceptions|exclusions|contraindications)(?:[,:]| are) ((?:(?! is |"
+        r" are )[^;])+)(?:;[^\d]*)?$",
         r"Exclusions: \1",
     ),
     (
@@ -319,7 +368,10 @@ _EXCLUSIONS: list[Rewording] = [
 ]
 # Word order, and words that say nothing
 _PHRASING: list[Rewording] = [
-    (r"\bany (result|value|reading|level)(?= (?:above|below|over|under) )", r"a \1"),
+    (
+        r"\b[Aa]ny (result|value|reading|level)(?= (?:above|below|over|under|beneath|beyond|outside|\w+er than) )",
+        r"a \1",
+    ),
     (
         r"(?<=\w),? and (?=(?:[\w-]+ ){1,3}(?:is|are|should be) (?:considered|given|advised|recommended|started|"
         r"offered|reserved|indicated) (?:only )?(?:above|below|over|under|at|for|when|if)\b[^;]*\d)",
@@ -361,8 +413,15 @@ _PHRASING: list[Rewording] = [
     (r"\b[Hh]e or she\b", "the patient"),
     (r"\bhis or her\b", "their"),
     (r"\bcannot\b", "can not"),
+    (r"\bon the (?:basis|strength|grounds|evidence) of\b", "by"),
+    (r"\bis an? [\w-]+ diagnosis,? (?:made|based|reached|resting) (?:on|by)\b", "is diagnosed by"),
+    (r"\bis the (?:name|term|label) (?:given to|for|used for|applied to)\b", "means"),
+    (r"^(?:All that is|What is) (?:needed|required)(?: for the diagnosis)? is\b", "The diagnosis requires"),
+    (r", (?:in (?:line|keeping|common|accordance) with|according to|following) [^,\d]+,(?= (?:as|by|when|if|is) )", ""),
+    (r"\b\w+ally, by\b", "by"),
+    (r", and not otherwise(?=\.)|\b[Nn]othing more than ", ""),
     (r"(?<=\w),? (?:and|but) (?=(?:unlikely|negative|low[ -]risk) (?:with|at|if|below|for)\b)", "; it is "),
-    (r", once (?:called|known as|termed) [\w -]+,", ""),
+    (r", once (?:called|known as|termed|thought|considered) [\w -]+,", ""),
     (r", out of (?=[a-z])", ": "),
     (r"(?<=: )[^:]+ / [^:]+ / .+", lambda found: found[0].replace(" / ", "; ")),
     (r"(?<=and )in (?:both|either|all|each) cases?,? ", ""),
@@ -374,9 +433,13 @@ _PHRASING: list[Rewording] = [
     (r"^((?:In|For|Among|At|After|During) [^,]+), (?:however|therefore|by contrast|though),", r"\1,"),
     (r" without (?:further )?(?:delay|waiting|hesitation|exception)\b(?! for \w+ results)", ""),
     (r"^What (?:defines|establishes|confirms|makes) ([\w -]{2,40}?) is ", r"\1 is defined by "),
-    (r", \w+ or not,", ""),
+    (r", \w+ or not,|, (?:alone or in combination|in any combination|whichever they are),?", ""),
     (r", without (?:(?:the )?need for )?(?:\w+ )?(?:testing|tests|imaging|biopsy|investigations?),", ""),
-    (r", (?:seen|shown|evident|manifest\w*|presenting) as (.+? or)(?: as)?\b", r", meaning \1"),
+    (
+        r", (?:whether )?(?:seen|shown|evident|manifest\w*|presenting) (?:as|(?<=whether shown )by) (.+? or)(?: as|"
+        r" by)?\b",
+        r", meaning \1",
+    ),
     (r"(?<=diagnosis )is (?:\w+ly )?\w+(?:al|ic),? and (?=(?:rest|depend|relie|turn|hinge|require|need)s|is )", ""),
     (r"(?<=makes the diagnosis), which is\b", "; the diagnosis is"),
     (r"(?<=the diagnosis), which (?=is made|rests|requires|depends)", "; the diagnosis "),

@@ -34,7 +34,8 @@ _AWARDS = (
     r"loses?"
 )
 _AROUND_POINTS = any_of(
-    rf"{_AWARDS}|is|are|each|apiece|for|per|to|if|when|of|with|and|a further|further|another|then|also|away|off|more|"
+    rf"{_AWARDS}|is|are|each|apiece|for|per|to|if|when|of|with|and|or|a further|further|another|then|also|away|off|"
+    r"more|"
     r"(?:the )?(?:following|these|below)(?: \w+)?|items?|criteri(?:a|on)|features?|findings?|factors?|signs?|present|"
     r"that (?:is (?:present|true)|applies)|lines? that (?:is true|applies)|every|go(?:es)?|while|whereas|but|"
     r"the patient|patients?|"

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dxgraph.core.evidence import Citation
 from dxgraph.graph.planning.criteria import Excerpt
 from dxgraph.graph.planning.grammar import layout
+from dxgraph.graph.planning.grammar.advice import set_advice_aside
+from dxgraph.graph.planning.grammar.complements import follows_from_the_verdict
 from dxgraph.graph.planning.grammar.groups import is_age, is_duration, is_time
 from dxgraph.graph.planning.grammar.lists import read_lists
 from dxgraph.graph.planning.grammar.note import Note, Sentence
@@ -19,11 +21,16 @@ from dxgraph.graph.planning.grammar.regrouping import (
     with_bands_listed,
     with_parts_listed,
 )
-from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, tokenise
+from dxgraph.graph.planning.grammar.tokens import VERBS, find, has, has_limit, is_command, tokenise
 from dxgraph.graph.planning.grammar.verdicts import GRADE
 
 _ACCURACY = re.compile(r"\b(?:sensitivity|specificity|predictive value|likelihood ratio) (?:of|is|was) (?:\w+ )?\d")
-_SHOULD_TEST = re.compile(r"\bshould (?:(?:be )?(?:check|test|measur|tak|repeat|draw|send|sent|do|perform)|have an? )")
+_SAMPLES = re.compile(r"(?:take|send|collect|draw|obtain|average|repeat)\b[^:;]*$")
+_SHOULD_TEST = re.compile(
+    r"\bshould (?:(?:be )?(?:check|test|measur|tak|repeat|draw|send|sent|do|perform)|have an? )|"
+    r"\b(?:is|are) (?:calculated|averaged|measured|collected|taken|drawn|repeated|performed|read)\b|"
+    r"\b(?:sample|specimen)s? (?:must|should)\b"
+)
 
 
 def read_note(note: Note, excerpts: Sequence[Excerpt]) -> Note:
@@ -32,6 +39,9 @@ def read_note(note: Note, excerpts: Sequence[Excerpt]) -> Note:
     for excerpt in excerpts:
         reader.excerpt = excerpt
         _read_section(reader)
+    for sentence in note.sentences:
+        sentence.is_aside |= follows_from_the_verdict(sentence.words)
+    set_advice_aside(note)
     timings = [sentence for sentence in note.sentences if _only_says_when(note, sentence)]
     if any(claim.sentence not in timings for claim in note.compared):
         for sentence in timings:
@@ -55,19 +65,22 @@ def _reports_accuracy(note: Note, sentence: Sentence) -> bool:
 
 
 def _only_says_when(note: Note, sentence: Sentence) -> bool:
-    """Whether a sentence's only limits are the times for a test: "Take the sample within 6 hours"."""
+    """Whether a sentence's only limits say when or how often to test: "Take the sample within 6 hours"."""
     tokens = sentence.tokens
     places = [at for at, token in enumerate(tokens) if has_limit([token])]
     places = places or [at for at, token in enumerate(tokens) if is_time(token) and tokens[at - 1].word == "within"]
-    is_timed = places and all(
-        is_time(tokens[at]) and not is_age(tokens[at]) and not is_duration(tokens, at) for at in places
-    )
+    is_timed = all(is_time(tokens[at]) and not is_age(tokens[at]) and not is_duration(tokens, at) for at in places)
     claims = [claim for claim in note.claims if claim.sentence is sentence]
     is_step = is_command(tokens) or _SHOULD_TEST.search(sentence.words)
-    is_ruled = has(tokens, "if", "unless", "provided") or any(
+    is_counted = (
+        _SAMPLES.match(sentence.words)
+        and all(not getattr(tokens[at].bounds, "unit", "?") for at in places)
+        and {claim.statement.verdict.role for claim in claims} == {"other"}
+    )
+    is_ruled = has(tokens[: find(tokens, "comment")], "if", "unless", "provided") or any(
         c.statement.verdict.role in ("names", "acts") for c in claims
     )
-    return bool(is_timed and is_step and not is_ruled)
+    return bool(places and (is_timed or is_counted) and is_step and not is_ruled)
 
 
 def _read_section(reader: ProseReader) -> None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from dxgraph.core.rules import And, Choice, Fact, criteria
 from dxgraph.graph.planning.grammar.clauses import ECHO
-from dxgraph.graph.planning.grammar.drafts import EVERYONE, Case, Cases, Measure, Reference, terms_of
-from dxgraph.graph.planning.grammar.findings import is_prose
+from dxgraph.graph.planning.grammar.drafts import EVERYONE, Assumed, Case, Cases, Measure, Reference, terms_of
+from dxgraph.graph.planning.grammar.findings import is_prose, is_work
+from dxgraph.graph.planning.grammar.groups import PERSON, person_at
 from dxgraph.graph.planning.grammar.note import Claim, Note
 from dxgraph.graph.planning.grammar.ranking import (
     FIRM,
@@ -19,10 +20,10 @@ from dxgraph.graph.planning.grammar.ranking import (
     rank_of,
 )
 from dxgraph.graph.planning.grammar.statements import Statement
-from dxgraph.graph.planning.grammar.tokens import after, find, has, has_limit, is_command, text_of, words_of
+from dxgraph.graph.planning.grammar.tokens import VERBS, after, find, has, has_limit, is_command, text_of, words_of
 from dxgraph.graph.planning.grammar.verdicts import ACTION, GRADE, Verdict, says_not_enough
 from dxgraph.graph.planning.grammar.vocabulary import CRITERIA_NOUNS
-from dxgraph.graph.planning.words import any_of
+from dxgraph.graph.planning.words import any_of, key_words
 
 LOWEST_RANK = 2
 
@@ -45,7 +46,8 @@ ALTERNATIVE = any_of(
     r"even|regardless|irrespective|whatever|still"
 )
 NECESSARY = re.compile(
-    r"^(?:plus|together with)\b|\b(?:must|there should|in addition|additionally|beyond th(?:at|is)(?=,)|"
+    r"^(?:plus|together with)\b|\b(?:must|there should|should also (?:be present|have|show)|in addition|additionally|"
+    r"beyond th(?:at|is)(?=,)|"
     r"on top of th(?:at|is)|"
     r"only (?:if|when|in|be|once|after)|(?:also|further) (?:be )?(?:requir|need)\w+|"
     r"(?:neither|no) .* (?:may|can) be (?:present|found)|finally|completes|requires?|has to|have to|"
@@ -68,7 +70,12 @@ _BACKGROUND = re.compile(
     r"\brisk (?:is (?:greater|higher|highest|increased)|rises|increases) (?:with|in)\b|\bscreen (?:all |"
     r"every )?\w+ (?:between|aged|over|under)\b"
 )
-_MANDATORY = any_of(r"mandatory|essential|obligatory|required|entry|prerequisite|must")
+_PATIENT_MUST = re.compile(rf"\b{PERSON.pattern} (?:must|has to) (?:first )?(?:be|have)\b")
+_TAKES_UP = any_of(
+    r"complete[sd]|beyond th(?:at|is)|also|then|in addition|as well|too|given|plus|further|if so|with (?:it|this)"
+)
+_THE_WHOLE_LIST = re.compile(r"(?:full|complete|whole) (?:\w+ )?(?:list|set|table|profile|picture)")
+_MANDATORY = any_of(r"mandatory|essential|obligatory|requires?|required|entry|prerequisite|must")
 _POINTS_TO_A_LIST = re.compile(r"\b(?:of (?:these|them|those|the)|following|below|above|table|listed)\b|…")
 _RANGE_OF_A_SCORE = re.compile(r"\b(?:maximum|highest possible|(?:runs?|rang\w+|goes|scale|scored) (?:of |from )?0\b)")
 _HOW_TO_COUNT = re.compile(
@@ -109,6 +116,37 @@ def adds_to_earlier(claim: Claim) -> bool:
     )
 
 
+def _repeats_the_order(statement: Statement, first: Statement) -> bool:
+    """Whether a second order gives the first to more patients: "Scan if A. Scan, too, anyone with B"."""
+    words = [
+        token.word for token in statement.said if token.kind in ("word", "verb") and token.word not in ("too", "also")
+    ]
+    is_for_whom = statement.form == "if" or person_at(statement.stated) is not None
+    return is_command(first.said) and words == [first.said[0].word] and is_for_whom and not statement.verdict.is_denied
+
+
+def _is_merely_needed(claim: Claim) -> bool:
+    """Whether it does not say what for: "Rehydration is essential" reads as "Fever is essential" does."""
+    statement = claim.statement
+    return type(statement.rule) is Fact and bool(
+        re.fullmatch(r"(?:is|are) (?:essential|vital)", words_of(statement.said))
+    )
+
+
+def _spells_out(claim: Claim, definition: Claim) -> bool:
+    """Whether a claim's subject is a term of an earlier definition, as after "X is a rash plus inflammation"."""
+    said, own = claim.statement.said, definition.statement
+    subject = key_words(text_of(said[: find(said, *VERBS) or 0]))
+    is_earlier = own.verdict.role in ("names", "diagnoses") and definition.sentence.place < claim.sentence.place
+    terms = [key_words(term.name) for term in criteria(own.rule or EVERYONE) if type(term) is Fact]
+    return (
+        is_earlier
+        and claim.statement.verdict.role != "names"
+        and subject in terms
+        and has_limit(claim.statement.stated)
+    )
+
+
 def _is_demanded(statement: Statement) -> bool:
     said = words_of(statement.said)
     return bool(_MANDATORY.search(said)) and (statement.form == "defines" or "criteri" in said)
@@ -124,7 +162,8 @@ def is_relevant(claim: Claim) -> bool:
     statement = claim.statement
     has_own_limit = has_limit(statement.stated) and not statement.verdict.is_denied
     words = text_of(statement.said[: find(statement.said, "comma", "plus")]) if has_own_limit else statement.words
-    return not (claim.sentence.is_aside or statement.verdict.is_aside or says_not_enough(words))
+    is_barred = statement.verdict.is_denied and is_command(statement.said) and has(statement.stated, "rule")
+    return not (claim.sentence.is_aside or (statement.verdict.is_aside and not is_barred) or says_not_enough(words))
 
 
 class Selection:
@@ -177,8 +216,18 @@ class Selection:
             and not has(stated, "limit", "rule")
             and not re.search(r"\b(?:of|any)\b", words_of(stated))
         )
-        if is_count(claim) and is_announced and statement.verdict.role == "other" and "one" not in words_of(stated):
+        is_followed = any(
+            is_count(other) and other.sentence is claim.sentence for other in self.note.claims if other is not claim
+        )
+        is_announced = is_announced and (
+            statement.verdict.role == "other" or (is_followed and statement.form == "defines")
+        )
+        if is_count(claim) and is_announced and "one" not in words_of(stated):
             return False  # "Three tests are in use"
+        if NECESSARY.search(statement.words) and type(statement.rule) in (Fact, Assumed) and is_work(words_of(stated)):
+            return False  # "An ECG is essential" asks for a test, and for no result
+        if type(statement.rule) is Fact and _THE_WHOLE_LIST.fullmatch(statement.rule.name):
+            return False
         is_background = _BACKGROUND.search(statement.words) and not self.topic.has_word("risk")
         if is_background or _MORE_THAN_ONE.search(statement.words):
             return False
@@ -240,6 +289,7 @@ class Selection:
         """Return the claim that is most likely the definition. Its words need not be known: its place and form tell."""
         if self.topic.is_mentioned_only:
             claims = [claim for claim in claims if claim.statement.verdict.role == "names" and is_relevant(claim)]
+        claims = [claim for claim in claims if not any(_spells_out(claim, other) for other in claims)]
         first = next((claim for claim in self.note.claims if has_substance(self.note, claim)), None)
         ranked = [
             (rank_of(self.note, claim) + 1.5 * (claim is first and not claim.statement.verdict.is_aside), claim)
@@ -298,6 +348,13 @@ class Selection:
             chosen += [claim for claim in earlier if has_limit(claim.statement.stated)][-1:]
         return _with_echoes(chosen, able)
 
+    def _names_a_relative(self, said: str) -> bool:
+        """Whether a verdict is another condition, which shares a word of this one's name."""
+        name = re.fullmatch(
+            r"(?:is|are) (?:termed|called|known as) (.+)|(?:is|are|ha(?:s|ve)) (?!\w+ed |given)(.+) instead", said
+        )
+        return name is not None and not self.topic.has_word(name[1] or name[2])
+
     def _goes_with(self, claim: Claim, main: Claim) -> bool:
         """Whether a claim speaks of the same verdict as the main one."""
         statement, verdict, words = claim.statement, claim.statement.verdict, claim.statement.words
@@ -311,6 +368,17 @@ class Selection:
             return _is_case(claim) and verdict.role == "names"  # or else it only gives the number
         if claim.sentence.heading != main.sentence.heading and re.fullmatch(r"(?:do|does|has|have) the same", said):
             return False  # it refers back to its own section
+        if is_later and 0 < verdict.share < 1 and self._names_a_relative(said):
+            return False
+        is_just_before = (
+            main.sentence.place - claim.sentence.place == 1 and claim.sentence.paragraph == main.sentence.paragraph
+        )
+        if is_just_before and statement.rule and _PATIENT_MUST.search(words) and _TAKES_UP.search(main.sentence.words):
+            return True
+        if _is_merely_needed(claim) and own.role == "names" and not _TAKES_UP.search(main.sentence.words):
+            return False
+        if is_later and _repeats_the_order(statement, main.statement):
+            return True
         if claim.is_implied:
             return main.is_implied and verdict.role == own.role != "reads"
         if is_count(claim) and not has(statement.stated, "rule"):

@@ -40,8 +40,14 @@ from dxgraph.graph.planning.grammar.verdicts import GRADE, Topic, Verdict, read_
 from dxgraph.graph.planning.grammar.vocabulary import OPENING
 from dxgraph.graph.planning.words import any_of, key_words
 
-_NEEDED = any_of(r"required|needed|present|met|found|enough|sufficient|suffice|necessary|apply|will do")
-_IS_ENOUGH = any_of(r"enough|sufficient|suffices|alone|on its own|by itself|in its own right")
+_NEEDED = any_of(
+    r"required|needed|present|met|fulfilled|satisfied|found|enough|sufficient|suffice|necessary|mandatory|essential|"
+    r"apply|will do"
+)
+_IS_ENOUGH = any_of(
+    r"independently|establishes|confirms|is diagnostic|qualifies|enough|sufficient|suffices|alone|on its own|"
+    r"by itself|in its own right"
+)
 _EXCLUDES = re.compile(r"^(?:exclude|preclude|invalidate|rule (?:\w+ ){0,2}out|are (?:all )?exclusions)\b")
 _EACH_SUFFICES = re.compile(
     r"\b(?:groups|indications|flags|reasons|triggers|grounds|routes|options) (?:\w+ ){0,4}(?:are|include|comprise):?$|"
@@ -59,6 +65,7 @@ _STATES_A_FACT = any_of(
 _IN_HEALTH = re.compile(r"(?:normally|in health)\b(?!.*\b(?:diagnos|defin|abnormal))")
 _THE_SAME_PATIENTS = re.compile(r"(?:in|for) (?:them|(?:these|such|those) \w+|this group)")
 _INDICATED_IN = re.compile(r"\b(?:indicated|recommended|licensed|offered|advised) (?:in|for) (?!the |this )([\w -]+)$")
+_A_STUDY = any_of(r"series|cohorts?|trials?|(?:one|a|some) (?:\w+ )?stud(?:y|ies)")
 _THE_METHOD = any_of(r"assay|analyser|laboratory|method|kit|machine|device")
 _STATISTIC = any_of(r"sensitivity|specificity|risk|mortality|accuracy|probability|likelihood|predictive")
 _PARTS = re.compile(r"(?:(?:criteri\w+|parts?|both|either|plus|and|or|with|[A-E1-5]|I{1,3}|IV),? ?){3,}")
@@ -70,7 +77,8 @@ _CONCLUDES = re.compile(
 _BEGINS_AT = re.compile(r"\b(?:(?:begins|starts) at|from)$")
 _FOR_THE_DIAGNOSIS = re.compile(r"to \w|for (?:an?|the) (?:\w+ )?(?:diagnosis|label|definition)")
 _NO_SUBJECT = any_of(
-    r"pass|very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|our|values?|readings?|"
+    r"bands?|who|out|\w+-specific|pass|very|equivalent|same|minimum|maximum|therapeutic|it|this|that|they|there|we|"
+    r"our|values?|readings?|"
     r"results?|range|"
     r"upper|lower|reference|corresponding|"
     r"severity|"
@@ -98,8 +106,10 @@ class Statement:
     def has_criteria(self) -> bool:
         """Whether it compares or counts. One that only joins facts may be mere description."""
         names_parts = _PARTS.fullmatch(text_of(self.stated))
-        is_bare_count = isinstance(self.rule, Reference) and len(self.stated) == 1 and has(self.stated, "number")
-        is_enough = is_bare_count and _NEEDED.search(words_of(self.said))  # "…; two will do"
+        is_bare_count = isinstance(self.rule, Reference) and len(self.stated) == 1
+        is_enough = is_bare_count and (
+            _NEEDED.search(words_of(self.said)) or has(self.said[-1:], "with")
+        )  # "…; two will do"
         return bool(criteria_at(self.stated) or names_parts or is_enough) or has_limit(self.said)
 
 
@@ -123,6 +133,8 @@ class StatementReader:
             if own and _THE_SAME_PATIENTS.fullmatch(words_of(own[0])):
                 own = openings or whom or own  # "After surgery it widens, and in these patients…"
             verb = main_verb(rest)
+            person = person_at(rest[:1])
+            verb = 1 if person is not None and verb and not has(rest[1:2], "with", "prep") else verb
             whom = [[Token("prep", "in"), *rest[:verb]]] if verb and not has_limit(rest) else []
             if (
                 person_at(rest) is not None
@@ -175,6 +187,8 @@ class StatementReader:
         statement.verdict = (
             Verdict("reads", True, reading="normal") if is_normal else read_verdict(statement.said, self.topic)
         )
+        if _A_STUDY.search(statement.setting):
+            statement.verdict = replace(statement.verdict, is_aside=True)
         statement.is_bare = (
             self.framer.is_empty(statement.said) and statement.verdict.role == "other" and statement.form != "if"
         )
@@ -219,6 +233,8 @@ class StatementReader:
 
     def _take_opening(self, statement: Statement, opening: list[Token]) -> None:
         """An opening may name a group, add a criterion, hold the verdict, or only set the scene."""
+        if opening[0].kind == "with" and _THE_METHOD.fullmatch(opening[-1].text):
+            return  # "with our assay"
         group = self.parser.groups.read(opening)
         if (
             group is None
@@ -445,7 +461,11 @@ def _ends_group(tokens: Tokens, at: int) -> bool:
 def _completed(statement: Statement, rule: Rule) -> Rule:
     """Add what the verdict's side says about the criteria."""
     said, stated = words_of(statement.said), statement.stated
-    if isinstance(rule, Reference) and stated[0].word in ("each", "every") and _IS_ENOUGH.search(said):
+    if (
+        isinstance(rule, Reference)
+        and stated[0].word in ("each", "every")
+        and _IS_ENOUGH.search(f"{words_of(stated)} {said}")
+    ):
         return replace(rule, count=1)
     if type(rule) is And and _are_both_extremes(rule):
         return Or(rule.terms)
@@ -524,7 +544,9 @@ def _subject(statement: Statement) -> str:
     elif not CUT_OFF.search(words_of(said)):
         said = said[: find(said, *VERBS)]
     ranged = after(strip(said, "article"), RANGE_FOR)  # "The therapeutic range for lithium"
-    said = ranged if ranged and person_at(ranged) is None and "range" in words_of(said) else said
+    said = (
+        ranged if ranged and person_at(ranged) is None and re.search("range|interval|bands", words_of(said)) else said
+    )
     run: list[Token] = []
     for token in said if statement.form != "concludes" else ():
         is_verdict = (

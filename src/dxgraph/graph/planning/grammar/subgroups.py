@@ -7,12 +7,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from dxgraph.core.limits import OPPOSITE
-from dxgraph.core.rules import Rule
+from dxgraph.core.rules import Rule, criteria
 from dxgraph.graph.planning.grammar.bands import stretches_around
 from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, for_group
 from dxgraph.graph.planning.grammar.frames import EMPTY
 from dxgraph.graph.planning.grammar.groups import Groups, person_at
-from dxgraph.graph.planning.grammar.tokens import VERBS, Token, Tokens, has, words_of
+from dxgraph.graph.planning.grammar.tokens import VERBS, Token, Tokens, find, has, main_verb, strip, words_of
 from dxgraph.graph.planning.grammar.verbs import ADVERB
 from dxgraph.graph.planning.words import any_of, key_words, same_stem
 
@@ -30,9 +30,30 @@ _EVERYONE_ELSE = any_of(r"younger|older|others?|else|remaining|the rest")
 
 def limits_for_groups(tokens: Tokens, measure: Measure, groups: Groups, known: Collection[str]) -> list[Rule]:
     """Return the measure with each group's limit, if the sentence gives only that. It may use the `known` words."""
+    tokens = _without_reasons(tokens)
     places = [at for at, token in enumerate(tokens) if _is_alike(token, measure)]
     found = [_for_group(stretch, measure, groups, known) for stretch in stretches_around(tokens, places)]
     return [] if None in found else [rule for rule in found if rule]
+
+
+def _without_reasons(tokens: Tokens) -> Tokens:
+    """Drop what only says why the limit differs: "The wall is weak, so…", "They cope badly and…", ", who gain most"."""
+    numbers = [at for at, token in enumerate(tokens) if token.bounds]
+    if not numbers:
+        return tokens
+    tokens = strip(tokens[: find(tokens, "comment", start=numbers[-1])])
+    if (aside := find(tokens[: numbers[0]], "comma")) and words_of(tokens[aside + 1 :][:1]) == "who":
+        tokens = [*tokens[:aside], *tokens[(find(tokens, "comma", start=aside + 1) or aside) + 1 :]]
+        numbers = [at for at, token in enumerate(tokens) if token.bounds] or [0]
+    verb = main_verb(tokens)
+    for at in range(verb + 1, numbers[0]) if verb else ():
+        if words_of(tokens[at : at + 3]) == "so for them":
+            return [*tokens[:verb], Token("comma", ","), *tokens[at + 3 :]]
+        if tokens[at].word == "so" and tokens[at - 1].kind in ("comma", "and"):
+            return tokens[at + 1 :]
+        if tokens[at].kind == "and" and tokens[at + 1].kind in VERBS and person_at(tokens) is not None:
+            return [*tokens[:verb], *tokens[at + 1 :]]
+    return tokens
 
 
 def _is_alike(token: Token, measure: Measure) -> bool:
@@ -43,6 +64,8 @@ def _is_alike(token: Token, measure: Measure) -> bool:
 def _for_group(tokens: Tokens, measure: Measure, groups: Groups, known: Collection[str]) -> Rule | None:
     at = next(at for at, token in enumerate(tokens) if _is_alike(token, measure))
     group, rest = _take_group(tokens[:at], groups)
+    if group and any(key_words(term.name) == key_words(measure.name) for term in criteria(group)):
+        return None  # "anyone whose BMI is" leads to the limit, and is no group
     rest = [*rest, *tokens[at + 1 :]]
     if group is None:
         group, after = _take_group(tokens[at + 1 :], groups)

@@ -60,6 +60,7 @@ class Entry:
     points: float | None = None
     weight: float | None = None
     marker: str = ""
+    kind: str = ""  # what another column files it under
     children: list["Entry"] = field(default_factory=list)
     alternatives: list[str] = field(default_factory=list)  # a grade's further columns, joined as the prose says
 
@@ -82,7 +83,7 @@ def table_entries(table: Table, groups: Groups) -> list[Entry]:
     ):
         return [Entry(row[1], quote, marker=row[0]) for row, quote in zip(rows[1:], quotes[1:], strict=True)]
     if _is_filed(rows):
-        return [Entry(row[1], quote) for row, quote in zip(rows[1:], quotes[1:], strict=True)]
+        return [Entry(row[1], quote, kind=row[0]) for row, quote in zip(rows[1:], quotes[1:], strict=True)]
     if _is_side_by_side(rows):
         return [Entry(cell, table.text) for column in zip(*rows[1:], strict=True) for cell in column if cell]
     if all(_SCORE.fullmatch(cell) and not re.search(r"\d\d", cell) for cell in rows[0][1:]) and len(rows[0]) > 2:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from dxgraph.core.rules import Fact, Or, Rule, criteria
 from dxgraph.graph.planning.grammar.drafts import Assumed, Measure, Reference, for_group, join
-from dxgraph.graph.planning.grammar.listings import EXCLUSIONS, PART_LABEL, listing_of, words_of_title
+from dxgraph.graph.planning.grammar.listings import EXCLUSIONS, PART_LABEL, is_label_of, listing_of, words_of_title
 from dxgraph.graph.planning.grammar.note import Claim, Sentence
 from dxgraph.graph.planning.grammar.parts import join_items
 from dxgraph.graph.planning.grammar.rewording import clean
@@ -57,7 +57,8 @@ def defined_term(resolver: "Resolver", fact: Fact, sentence: Sentence, depth: in
                 label,
                 *(f"{kind} {marker}" for kind in ("", "criterion", "criteria", "part", "route") if marker),
             )
-            if (entry.children or colon or part or entry.marker) and words in (set(key_words(name)) for name in names):
+            is_named = words in (set(key_words(name)) for name in names) or is_label_of(entry, fact)
+            if (entry.children or colon or part or entry.marker) and is_named:
                 resolver.used.append(listing.sentence)
                 return resolver.entries([entry], listing.sentence, "", is_any, depth + 1)[0][0]
         letter = re.fullmatch(r"criterion ([A-D])", fact.name)
@@ -118,6 +119,7 @@ def _speaks_of(resolver: "Resolver", claim: Claim, subject: list[Token], fact: F
         and has_subject
         and (
             is_whole
+            or (len(said) > 1 and all(any(same_stem(word, other) for other in own) for word in said))
             or len(named) > 1
             or claim.statement.said[0].word == "the"
             or re.search(r"(?:means|(?:shown|defined) (?:by|as))$", words_of(claim.statement.said)) is not None

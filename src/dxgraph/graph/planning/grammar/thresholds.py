@@ -90,6 +90,11 @@ def _thresholds(resolver: "Resolver", measure: Measure, sentence: Sentence, dept
             and sentence.place - claim.sentence.place in (0, 1)
             and isinstance(rule, Measure)
         )
+        is_limit = is_limit and not (
+            claim.statement.verdict.is_aside
+            and claim.statement.verdict.reading != "normal"
+            and claim.sentence.place > sentence.place
+        )
         is_limit = is_limit and not claim.sentence.is_aside and claim.sentence.place <= sentence.place + 2
         is_limit = is_limit and not (points_back and found and claim.sentence.place > sentence.place)
         if (

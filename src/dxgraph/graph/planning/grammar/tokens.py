@@ -65,7 +65,8 @@ _KINDS = {
     "modal": r"must|should|shall|may|might|can|could|will|would|(?:needs?|has|have|ought) to",
     "verb": r"is|are|was|were|be|been|has|have|had|does|do|rules? (?:it |this |the \w+ )?out|(?<=[se] )left out",
     "prep": r"according to|in|on|at|for|of|by|from|to|as|during|after|before|despite|within|over|under|per|"
-    r"between|across|through(?:out)?|upon|among|using|since|into|until|against|towards?|around|along|near|via|beside",
+    r"unlike|between|across|through(?:out)?|upon|among|using|since|into|until|against|towards?|around|along|near|via|"
+    r"beside",
     "article": r"an?|the",
 }
 _TOKEN = re.compile(
@@ -244,6 +245,11 @@ def _in_verb_group(token: Token) -> bool:
 def verb_end(tokens: Tokens, verb: int) -> int:
     """Return where a verb's group ends, with its auxiliaries and adverbs."""
     end = next((at for at in range(verb, len(tokens)) if not _in_verb_group(tokens[at])), len(tokens))
+    # In "those who are cured do not relapse", a second group follows the first at once.
+    end = next(
+        (at for at in range(verb + 2, end) if tokens[at].word in ("do", "does") and tokens[at - 1].word.endswith("ed")),
+        end,
+    )
     is_count = end > verb + 1 and tokens[end - 1].word in ("both", "all", "each")
     return end - (is_count and not re.fullmatch("present|absent|necessary|essential", words_of(tokens[end:])))
 
@@ -258,7 +264,7 @@ def main_verb(tokens: Tokens) -> int | None:
         if (
             is_relative
             or token.kind in ("if", "unless", "provided")
-            or re.match("who|in wh|whether|because|in case|(?:al)?though", token.word)
+            or (token.kind != "word" and re.match("who|in wh|whether|because|in case|(?:al)?though", token.word))
         ):
             is_open = True
         elif is_open and token.kind == "limit" and re.match(r"[a-z]+[^su]s\b|exceed|reach|does|fail", token.word):

@@ -10,6 +10,7 @@ from dxgraph.graph.planning.grammar.tokens import has, words_of
 from dxgraph.graph.planning.words import any_of
 
 _TAKES_AWAY = any_of(r"unless|except(?:ed|ing)?|ruled out|excluded|absent|in the absence of")
+_BY_EXCLUDING = any_of(r"ruling out|excluding")
 _A_NEGATIVE = re.compile(r"(?<![\w-])(?:negative|contraindicated|ineligible|unsuitable|unfit|excluded|unlikely)\b")
 _NARROWS = re.compile(r"\bonly (?:in|for|with|among|during|alongside) (?!the diagnosis)")
 
@@ -19,11 +20,11 @@ def check_traces(note: Note, rule: Rule, claims: Collection[Claim]) -> None:
     names = " ".join(f"{term.name} {getattr(term, 'how', '')}" for term in criteria(rule)).lower()
     for claim in claims:
         statement = claim.statement
-        taken = _TAKES_AWAY.search(statement.words)
+        taken = _TAKES_AWAY.search(statement.words) or _BY_EXCLUDING.search(claim.sentence.words)
         is_turned = statement.verdict.is_denied or (
             taken and taken[0] == "unless" and re.search(r"\b(?:not|never|no)\b", statement.words)
         )
-        if taken and not (is_turned or _denies(rule) or taken[0] in names):
+        if taken and not (is_turned or denies(rule) or taken[0] in names):
             raise Refusal(f"“{taken[0]}” is not understood", claim.sentence)
         if (
             later := re.search(r"; .*\b((?:holds?|appl(?:y|ies)|valid) only)", claim.sentence.words)
@@ -37,7 +38,7 @@ def check_traces(note: Note, rule: Rule, claims: Collection[Claim]) -> None:
         title = _A_NEGATIVE.search(note.topic.names[0].lower())
         if (
             title
-            and not _denies(rule)
+            and not denies(rule)
             and not any(
                 title[0][:6] in sentence.words
                 for sentence in note.sentences
@@ -56,10 +57,11 @@ def _verdict_holds_a_limit(note: Note, rule: Rule, claim: Claim) -> bool:
     return is_new and not note.topic.is_aside(words_of(claim.statement.said))
 
 
-def _denies(rule: Rule) -> bool:
+def denies(rule: Rule) -> bool:
+    """Say whether any part of a rule may count against a patient."""
     if isinstance(rule, Compound):
-        return _denies(rule.parts)
-    return isinstance(rule, Not | Cases | Points) or any(map(_denies, subterms(rule)))
+        return denies(rule.parts)
+    return isinstance(rule, Not | Cases | Points) or any(map(denies, subterms(rule)))
 
 
 def _has_idle_limit(rule: Rule) -> bool:

@@ -7,31 +7,30 @@ from functools import lru_cache
 # General English, with no word of any disease. A verb that is not here is still found before a determiner.
 _ONLY_VERBS = frozenset(
     """
-    accept accompany accumulate achieve acquire activate add adjust admit adopt advise affect agree allocate allot allow
-    alter announce appear apply argue arise arrange arrive ask assess assign assume attain attend attract avoid await
-    bear become begin behave believe belong betray bring calculate carry categorise categorize characterise characterize
-    choose classify clinch coexist coincide collect combine come commence compare complain complicate comprise compute
-    conclude confer confirm consider consist constitute contain continue contribute convert correspond declare deduct
-    deem define demonstrate denote deny depend derive describe deserve designate detect determine develop diagnose
-    differ disappear disqualify discuss distinguish divide earn eliminate emerge enable ensure enter escalate establish
-    evaluate examine exceed exclude exhibit exist expect explain express extend fail feel find follow forbid fulfil
-    fulfill get give go grow happen hear identify ignore imply improve include indicate inform initiate insist interpret
-    invalidate investigate involve justify keep know leave let lie lose maintain make manage mandate mean meet merit
-    mimic miss multiply necessitate negate notify observe obtain occur omit overrule perform persist place preclude
-    predict prefer prescribe prevent proceed produce prohibit prove provide put qualify raise receive recognise
-    recognize recommend reduce refer reflect regard reject rely remain remember remove represent require reserve resolve
-    respond restrict reveal satisfy say secure see seek seem select send serve settle show signify specify speak
-    subtract suffer suffice suggest summon supervene suppose take tell tend think tolerate transfuse treat turn undergo
-    correct decompress feed genotype
-    administer catheterise catheterize dialyse infuse intubate operate predispose replace titrate
-    verify want warrant weigh widen withhold worsen write
+    accept accompany accumulate achieve acquire activate add adjust administer admit adopt advise affect agree allocate
+    allot allow alter announce appear apply argue arise arrange arrive ask assess assign assume attain attend attract
+    avoid await bear become begin behave believe belong betray bring calculate carry categorise categorize catheterise
+    catheterize characterise characterize choose classify clinch coexist coincide collect combine come commence compare
+    complain complicate comprise compute conclude confer confirm consider consist constitute contain continue contribute
+    convert correct correspond declare decompress deduct deem define demonstrate denote deny depend derive describe
+    deserve designate detect determine develop diagnose dialyse differ disagree disappear discuss disqualify distinguish
+    divide earn eliminate emerge enable ensure enter escalate establish evaluate examine exceed exclude exhibit exist
+    expect explain express extend fail feed feel find follow forbid fulfil fulfill genotype get give go grow happen hear
+    identify ignore imply improve include indicate inform infuse initiate insist interpret intubate invalidate
+    investigate involve justify keep know leave let lie lose maintain make manage mandate mean meet merit mimic miss
+    multiply necessitate negate notify observe obtain occur omit operate overrule perform persist place preclude predict
+    predispose prefer prescribe prevent proceed produce prohibit prove provide put qualify raise receive recognise
+    recognize recommend reduce refer reflect regard reject rely remain remember remove replace represent require reserve
+    resolve respond restrict reveal satisfy say secure see seek seem select send serve settle show signify speak specify
+    subtract suffer suffice suggest summon supervene suppose take tell tend think titrate tolerate transfuse treat turn
+    undergo verify want warrant weigh widen withhold worsen write
     """.split()  # noqa: SIM905
 )
 _ALSO_NOUNS = frozenset(
     """
-    account aim alert amount answer award bar base book call cancel cause change check class climb code complete count
-    cover demand dip discharge display document draw drop end equal estimate experience fall favor favour fit flag form
-    grade group hold increase issue label last lead limit list look mark match measure monitor name need note offer
+    account aim alert amount answer average award bar base book call cancel cause change check class climb code complete
+    count cover demand dip discharge display document draw drop end equal estimate experience fall favor favour fit flag
+    form grade group hold increase issue label last lead limit list look mark match measure monitor name need note offer
     open order pass permit phone point present prompt range rank rate reach read record repeat report request rest
     result return review rise rule run scan score screen set signal sit span stage stand start state stay stop suit sum
     support suspect term test tick total trigger use view wait watch work yield
@@ -80,6 +79,11 @@ def _base(word: str) -> str:
     return next((form for form in forms if form in _ONLY_VERBS or form in _ALSO_NOUNS), "")
 
 
+def is_listed_verb(word: str) -> bool:
+    """Say whether a word can be a verb that gives an order."""
+    return _base(word) == word
+
+
 def _previous(kinds: list[str], texts: list[str], at: int) -> Word:
     for place in reversed(range(at)):
         is_skipped = (
@@ -110,6 +114,7 @@ def _is_verb(kinds: list[str], texts: list[str], at: int) -> bool:
         and kind == "verb"
         and re.fullmatch(r"is|are|was|were|be|been|being|ha[sd]|have", previous)
         and word != "aged"
+        and (word != "left" or next_kind != "word")
     ):
         stem = re.sub("i?ed$", "", word)
         is_listed = any(_base(stem + ending) for ending in ("", "e", "y")) and stem not in ("rais", "reduc", "increas")
@@ -150,7 +155,13 @@ def _may_be_verb(kinds: list[str], texts: list[str], at: int) -> bool:
     following = "".join(texts[at + 1 : at + 2])
     if word in ("grade", "stage", "class", "group", "score") and following[:1].isalnum() and not following.islower():
         return False
-    if not _base(word) or kind in ("article", "prep", "verb", "with", "number", "not") or following in ("of", ":", "—"):
+    # A form in -s between a singular subject and a preposition: "The diagnosis hinges on"
+    is_inflected = at == 2 and kinds[0] == "article" and _is_plural(word) and following in ("on", "upon", "around")
+    if (
+        not (_base(word) or is_inflected)
+        or kind in ("article", "prep", "verb", "with", "number", "not")
+        or following in ("of", ":", "—")
+    ):
         return False
 
     def ends_clause(place: int) -> bool:
@@ -165,9 +176,9 @@ def _may_be_verb(kinds: list[str], texts: list[str], at: int) -> bool:
     if {"verb", "modal"} & set(kinds[at if is_order else start : end]):
         return False
     if is_order:
-        return kinds[at + 1 : at + 2] not in (["limit"], ["brackets"]) and not (
-            following[:1].isdigit() and kind != "start"
-        )
+        return (
+            kinds[at + 1 : at + 2] not in (["limit"], ["brackets"]) or word in ("measure", "repeat", "use")
+        ) and not (following[:1].isdigit() and kind != "start")
     has_subject = kind in ("word", "limit", "brackets", "comma") and at > start
     return (
         has_subject and following not in ("", ",") and (word != _base(word) or _is_plural(previous) or kind == "limit")

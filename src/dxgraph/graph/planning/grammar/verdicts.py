@@ -21,6 +21,10 @@ _GRADED_TITLE = any_of(
     r"interpret\w+|(?:status|size)$"
 )
 
+_NAMES_A_VALUE = re.compile(
+    r"(?i)(?:low|high|raised|elevated|reduced|prolonged|positive|abnormal) (?!risk)(.+?)(?: (?:in|on|for|after) .*)? ?"
+)
+
 _DEGREE = (
     r"(?:(?:very|moderately) )?(?:mild|moderate|severe|profound|marked(?! out| (?:un|as|by))|critical(?! care)|extreme|"
     r"minimal|"
@@ -90,7 +94,8 @@ _ABSENT = any_of(
     r"category|criteria|diagnosis)|negates?|left out|lapses?|rejects?|"
     r"absent|ineligible|exempt|withh[eo]ld|against|invalidates?|precludes?|disqualif\w+|exclusions?|set aside|"
     r"contraindicat\w+|incompatible|inconsistent|invalid|void|rejected|abandoned|discarded|overturn\w+|cancel\w*|"
-    r"(?:de)?bar(?:s|red)|unsuitable"
+    r"(?:de)?bar(?:s|red)|unsuitable|(?<=is )(?:withdrawn|revoked|dismissed|ruled against)|"
+    r"(?:another|a different|an alternative) diagnosis"
 )
 # Wording under which a limit is no criterion of the condition, unless the note's title uses the same word.
 _ASIDE = any_of(
@@ -100,7 +105,8 @@ _ASIDE = any_of(
     r"control\w*|respon[ds]\w*|progress\w+|complicat\w+|emergency|common\w*|often|usual\w*|typical\w*|sometimes|"
     r"rare\w*|frequent\w*|most|many|some|affects?|prevalen\w+|studies|(?:one|a|validation) study|trials?(?! of)|series|"
     r"cohorts?|was|were|(?<!have )(?<!has )had|"
-    r"former\w*|previous\w*|older (?:\w+ )?(?:guid\w+|definitions?|criteria|texts?)|no longer|withdrawn|superseded|"
+    r"former\w*|previous\w*|older (?:\w+ )?(?:guid\w+|definitions?|criteria|texts?)|no longer|"
+    r"(?<!diagnosis is )(?<!label is )withdrawn|superseded|"
     r"historic\w+|(?<!be )(?<!is )used to|caus\w+|your|consider(?! (?:the|an?) (?:patient|person|child)|$)|"
     r"suspect(?:ed)?|"
     r"likel(?:ier|ihood)|more likely|"
@@ -119,7 +125,7 @@ _ASIDE_HEADING = any_of(
     r"treatment|management|prognosis|follow-up|monitoring|complications?|targets?|therapy|outlook|epidemiology|"
     r"actions?|discharge|correction|risk|cause|next steps|aftercare|sources|references|differential|about this note|"
     r"whom? to (?:screen|test|check)|what to do|supportive|supporting|antidote|dosing|prevention|causes|risk factors|"
-    r"related|other conditions"
+    r"related|other conditions|collection|technique|afterwards"
 )
 _NOT_ENOUGH = re.compile(
     r"\b(?:not|never|neither|cannot|n't|no (?:single|one|individual|particular)|none)\b.*\b(?:enough|sufficient|"
@@ -132,7 +138,7 @@ _NOT_ENOUGH = re.compile(
     r"are) (?:too )?(?:non-?specific|unreliable|misleading|irrelevant)\b|"
     r"\b(?:only|merely) (?:signals?|prompts?|raises?|hints?|calls? for|tells?)\b|\bno (?:\w+ )?(?:part|bearing|role|"
     r"value|place|weight|relevance)\b|\b(?:only|merely|just) (?:an? (?:hint|clue|pointer|guide)|suggest\w*)\b|"
-    r"\bnot (?:one of|among|a criterion|proof|used for|relevant)|"
+    r"\bsupportive,? (?:but|only)|\bnot (?:one of|among|a criterion|proof|used for|relevant)|"
     r"\b(?:alone|on (?:its|their) own|by (?:itself|themselves)|in isolation|isolated)\b.*\b(?:not|never|cannot)\b|"
     r"\b(?:not|never|cannot|neither)\b.*\b(?:alone|on (?:its|their) own|(?:by|in) (?:itself|themselves)|in isolation)\b"
 )
@@ -176,10 +182,8 @@ class Topic:
 
     def quantity(self) -> str:
         """Return what a title such as "Carotid stenosis: grades" or "Low HDL" says is measured, or nothing."""
-        title = re.split(r"[:(]", self.names[-1])[0]
-        raised = re.fullmatch(
-            r"(?i)(?:low|high|raised|elevated|reduced|prolonged) (.+?)(?: (?:in|on|for|after) .*)?", title
-        )
+        title, *others = re.split(r": ?|\(", self.names[-1])
+        raised = next(filter(None, map(_NAMES_A_VALUE.fullmatch, (title, *others))), None)
         words = _GRADED_TITLE.sub("", title) if self.is_graded else raised[1] if raised else ""
         return re.sub(r"(?i)^\s*of ", "", words).strip()
 

@@ -13,7 +13,7 @@ FOUND = (
     r"proved|proven|identified|met|fulfilled|satisfied|true|obtained|measured|established|required|needed|necessary|"
     r"mandatory|"
     r"obligatory|essential|visible|elicited|exists?|appl(?:y|ies)|holds?|occurs?|appears?|emerges?|arises?|"
-    r"supervenes?|develops?|coexists?|persist|yes|ticked|"
+    r"supervenes?|develops?|coexists?|coincide|persist|yes|ticked|"
     r"together|at the same time|at once|as well|too|in addition|in the same (?:patient|person|sample)"
 )
 _SOMEONE = (
@@ -26,7 +26,7 @@ OPENING = any_of(
     rf"its|{_SOMEONE} (?:(?:also|must|should) ){{0,2}}(?:is|are|be|has|have|shows?|reports?|presents? with|develops?|"
     r"meets?|fulfil+s?|satisfies|needs|scores?|complains? of)|"
     r"shows?|showing|meets?|meeting|fulfil+(?:s|ing)?|develops?|"
-    r"presents? with|"
+    r"presents? with|as|(?:confirmed|established|shown) by|(?:(?:turns? )?out|found|proves?) to have|"
     r"in which|carr(?:y|ies)|there (?:was|were)|(?:is|are) there|(?:this|it) is \w+ed by|"
     r"complains? of|"
     r"presenting with|(?:(?:simultaneous|joint|combined|concurrent) )?(?:presence|finding|combination|demonstration|"

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dxgraph.graph.planning.grammar.comparisons import unit_at
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.layout import LONGEST, sentences
-from dxgraph.graph.planning.grammar.tokens import Token, Tokens, has, text_of, tokenise, words_of
+from dxgraph.graph.planning.grammar.phrases import unit_of
+from dxgraph.graph.planning.grammar.tokens import Token, Tokens, find, has, text_of, tokenise, words_of
 from dxgraph.graph.planning.grammar.verdicts import Topic, reading_of
 from dxgraph.graph.planning.words import any_of, key_words
 
@@ -48,7 +49,7 @@ _MEASURES = any_of(
 _GRADED_BY = re.compile(
     r"\b(?:grad|stag|classif|categor|based|depend|group|describ|defin|band|judg|rat|assign|determin|set|rest|follow|"
     r"go)\w*"
-    r"\b.*\b(?:by|on|from|using|according to|against)$"
+    r"\b.*\b(?:by|on|from|using|according to|against)$|^(?:severity|grade|stage) (?:follows|tracks)$"
 )
 _TRAILING = re.compile(
     r" (?:alone|only|positivity|detected|recorded|documented|confirmed|observed|noted|reported|identified|required|"
@@ -62,6 +63,8 @@ _CLOSING_VERB = any_of(
     r"(?:aris|occurr|develop|appear|present|start|beginn)ing"
 )
 _LEADS_ON = any_of(r"[a-z]{3,}(?:ed|ing)|taken|drawn|is|are|be|been|suffers?|complains?|presents?")
+_EXPRESSED = re.compile(r",? ?(?:is )?(?:expressed|reported|measured|given) (?:(as a percentage)|in(?= ))")
+_OF_OTHERS = any_of(r"usual|normal|average|typical|same|any|advanced|old|young|\w+'s")
 _AMOUNT = any_of(r"concentration|level|result")
 _POSSESSIVE = ("its", "their", "his", "her", "each", "patient's")
 _OTHER_FORMS = {"pregnant": ("pregnancy",), "smokers": ("smoker", "smoking"), "smoker": ("smoking",)}
@@ -74,14 +77,21 @@ class Glossary:
         self._is_quantity = is_quantity
         self._long: dict[str, str] = {}  # by abbreviation
         self._runs: list[str] = []
+        self._units: list[tuple[str, str]] = []  # a name, and the unit that is given beside it
         self._emphasised = re.findall(r"\*\*([\w -]{3,40})\*\*", text)
         pieces = re.split(r"\||\n\s*\n|\n(?=\s*[-*\d])", text)
         for sentence in (sentence for piece in pieces for sentence in sentences(piece)):
             tokens = tokenise(sentence[:LONGEST])
             self._runs += [text_of(run) for run in _runs(tokens)]
+            self._units += _stated_units(tokens)
             for at, token in enumerate(tokens):
                 if pair := _abbreviation(tokens[:at], token):
                     self._long.setdefault(*pair)
+
+    def unit_of(self, phrase: str) -> str | None:
+        """Return the unit that the note gives for a quantity apart from its limits, if it gives only one."""
+        units = {unit for name, unit in self._units if self.is_same(name, phrase)}
+        return units.pop() if len(units) == 1 else None
 
     def introduced(self, tokens: Tokens, topic: Topic, *, is_known: bool = False) -> str:
         """Return the quantity that a sentence brings up, for a later "values above 5" to refer to."""
@@ -89,11 +99,12 @@ class Glossary:
         likely = [(3, name) for name in [*named, *self.mentions(tokens)]]
         if len(tokens) > 2 and tokens[0].word == "the" and tokens[1].text.isupper() and tokens[2].kind == "verb":
             likely.append((1, tokens[1].text))  # "The ESR climbs with age"
-        for run in (
-            _runs(tokens)
-            if not any(token.bounds and token.bounds.ends for token in tokens if token.kind == "limit")
-            else ()
-        ):
+        limit = next(
+            (at for at, own in enumerate(tokens) if own.kind == "limit" and own.bounds and own.bounds.ends), None
+        )
+        # Of a sentence with limits, only a clause that leads up to them can bring up a quantity.
+        lead = tokens if limit is None else tokens[: find(tokens[:limit], "colon", "semicolon") or 0]
+        for run in _runs(lead if limit is None or has(lead, "verb") else ()):
             at = next(at for at, token in enumerate(tokens) if token is run[0])
             opening = words_of(
                 [token for token in tokens[:at] if token.kind != "article" and token.word not in _POSSESSIVE]
@@ -103,7 +114,10 @@ class Glossary:
             run = [token for token in run if token.word not in _POSSESSIVE]
             run = run[1:] if len(run) > 2 and (reading_of(run[0].word) or run[0].word == "following") else run
             run = run[:-1] if len(run) > 2 and run[-1].word in ("readings", "values", "results", "levels") else run
-            is_asked = _MEASURES.fullmatch(opening.rpartition(" ")[2]) or _GRADED_BY.search(opening)
+            is_limited = at == 1 and len(run) > 1 and bool(re.fullmatch(r"cut-?offs?|thresholds?", run[-1].word))
+            is_limited = is_limited and not _OF_OTHERS.match(run[0].text) and not run[0].word.endswith(("ic", "er"))
+            run = run[:-1] if is_limited else run  # "The ferritin cut-off depends on sex"
+            is_asked = is_limited or _MEASURES.fullmatch(opening.rpartition(" ")[2]) or _GRADED_BY.search(opening)
             is_measure = (
                 len(run) > 1
                 and not reading_of(run[-2].word)
@@ -114,7 +128,7 @@ class Glossary:
             is_explained = (
                 at == 1
                 and tokens[0].word == "the"
-                and words_of(tokens[at + len(run) :][:1]) in ("is", "equals", "that")
+                and words_of(tokens[at + len(run) :][:1]) in ("is", "equals", "that", "sets", "determines", "decides")
             )
             if re.fullmatch(r"sample|specimen|history|care|blood|sex|gender", words_of(run[:1])) and not is_measure:
                 continue  # "Take the sample"
@@ -188,7 +202,7 @@ class Glossary:
         longer = {
             key_words(name): name for name in (*self._runs, *self._long.values()) if key_words(name)[-1:] == words
         }
-        longer.pop(words, None)
+        longer = {key: name for key, name in longer.items() if key != words and not _OF_OTHERS.match(name)}
         shortest = min(longer, key=len, default=())
         return longer[shortest] if longer and all(key[-len(shortest) :] == shortest for key in longer) else phrase
 
@@ -279,7 +293,8 @@ def _shortened(phrase: str) -> Iterator[str]:
                 and at + 1 < len(tokens)
                 and tokens[at + 1].kind != "word"
             )
-            or token.word in ("that", "which")
+            or token.word in ("that", "which", "diagnostic")
+            or (at > 1 and re.fullmatch(r"(?:indicat|defin|denot|suggest|requir|signify|confirm)ing", token.word))
         )
     ]
     head = cuts[0] if cuts else len(tokens)
@@ -356,6 +371,18 @@ def _runs(tokens: Tokens) -> Iterator[list[Token]]:
         elif run:
             yield run
             run = []
+
+
+def _stated_units(tokens: Tokens) -> Iterator[tuple[str, str]]:
+    """The names and units of "FEV1 (% predicted)" and "urea, expressed in mmol/L"."""
+    for run in _runs(tokens):
+        rest = tokens[next(at for at, token in enumerate(tokens) if token is run[-1]) + 1 :]
+        told = _EXPRESSED.match(words_of(rest))
+        unit = unit_of(rest[0].text[1:-1]) if rest and rest[0].inner else None
+        if told and not unit:
+            unit = "%" if told[1] else unit_at(text_of([token for token in rest if not token.inner]), told.end())[0]
+        if unit:
+            yield text_of(run), unit
 
 
 def _abbreviates(short: str, name: str) -> bool:

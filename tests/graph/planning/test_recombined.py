@@ -1,0 +1,67 @@
+"""Model-written wordings crossed with model-written criteria: a wording must read the same whatever it holds."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from dxgraph.graph.planning.criteria import Excerpt
+from dxgraph.graph.planning.grammar.reader import read_criteria
+from dxgraph.tools.registry import load_registry
+
+FRAMES = yaml.safe_load(Path(__file__).with_name("frames.yaml").read_text("utf-8"))
+ASIDES = yaml.safe_load(Path(__file__).with_name("asides.yaml").read_text("utf-8"))
+
+
+def read(condition, text):
+    """Return a note's rule and classes as one text, or None if it is refused."""
+    (found,) = read_criteria([Excerpt(source="a.md", text=text, headings=[condition])], [condition], load_registry())
+    classes = sorted(f"{grade.name.lower()}: {grade.rule}" for grade in found.classes)
+    return "; ".join(filter(None, [found.rule, *classes])) or None
+
+
+def filled(frame, body):
+    text = frame.replace("{} " if body.endswith("\n") and "{} " in frame else "{}", body).strip()
+    return text[0].upper() + text[1:]
+
+
+@pytest.mark.parametrize("kind", FRAMES, ids=lambda kind: kind["kind"])
+def test_each_frame_gives_the_rule_of_what_it_holds(kind):
+    misread = {
+        text: rule
+        for frame in kind["frames"]
+        for body in kind["bodies"]
+        if (rule := read(kind["condition"], text := filled(frame, body["text"]))) not in body["rules"]
+    }
+    assert not misread
+
+
+@pytest.mark.parametrize("definition", ASIDES["definitions"], ids=lambda definition: definition["kind"])
+def test_a_later_sentence_that_may_bear_on_the_rule_is_never_passed_over(definition):
+    condition, text = definition["condition"], definition["text"]
+    alone = read(condition, text)
+    assert alone and not [later for later in ASIDES["bearing"] if read(condition, f"{text} {later}") == alone]
+
+
+@pytest.mark.parametrize("definition", ASIDES["definitions"], ids=lambda definition: definition["kind"])
+def test_a_harmless_sentence_changes_nothing(definition):
+    condition, text = definition["condition"], definition["text"]
+    alone = read(condition, text)
+    assert not [later for later in ASIDES["harmless"] if read(condition, f"{text} {later}") != alone]
+
+
+@pytest.mark.parametrize("joint", ["; ", ", but ", ", although "])
+@pytest.mark.parametrize("clause", ASIDES["clauses"])
+def test_a_closing_clause_that_may_bear_on_the_rule_is_refused(joint, clause):
+    assert read("Shock", f"Shock is diagnosed when the lactate is above 2 mmol/L{joint}{clause}.") is None
+
+
+@pytest.mark.parametrize("demand", ["An ECG is essential.", "An ECG is required.", "Prompt treatment is essential."])
+@pytest.mark.parametrize("order", ["{0} {1}", "{1} {0}"])
+def test_a_test_that_must_be_done_is_no_input(demand, order):
+    text = order.format("Hyperkalaemia is diagnosed when the potassium is above 5.5 mmol/L.", demand)
+    assert read("Hyperkalaemia", text) == "potassium > 5.5 mmol/L"
+
+
+def test_what_is_only_called_essential_may_be_a_finding_or_a_treatment():
+    assert read("Shock", "Shock is diagnosed when the lactate is above 2 mmol/L. Warmth is essential.") is None
