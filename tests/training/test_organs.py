@@ -9,7 +9,6 @@ from dxgraph.tools.networks.library import ModelLibrary
 from tests.phantoms import trunk
 
 pytestmark = pytest.mark.slow
-FILES = ("model.onnx", "model.json", "pose.onnx")
 
 
 @pytest.fixture
@@ -63,13 +62,3 @@ def test_a_label_without_a_name_is_refused(cli, manifest, tmp_path):
     done = cli("train", "organs", manifest, "--out", "organs")
     assert done.code == 2
     assert "classes.csv has no name for the label 2" in done.err
-
-
-def test_the_pose_network_can_be_trained_alone(cli, manifest, tmp_path):
-    assert cli("train", "organs", manifest, "--out", "posed", "--pose-only").code == 2
-    assert (
-        cli("train", "organs", manifest, "--out", "posed", "--steps", 2, "--from", "ct-organs", "--pose-only").code == 0
-    )
-    bundled = ModelLibrary(Settings()).folder("ct-organs")
-    same = {name: (tmp_path / "posed" / name).read_bytes() == (bundled / name).read_bytes() for name in FILES}
-    assert same == {"model.onnx": True, "model.json": True, "pose.onnx": False}

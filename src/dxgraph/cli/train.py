@@ -28,7 +28,6 @@ def command(
         str | None, typer.Option("--from", metavar="NAME|FOLDER", help="Fine-tune this model, such as disc-cup.")
     ] = None,
     rate: Annotated[float | None, typer.Option(min=1e-6, max=0.1, help="The learning rate at its peak.")] = None,
-    pose_only: Annotated[bool | None, typer.Option("--pose-only", help="For organs: keep the U-Net of --from.")] = None,
     holdout: Annotated[float | None, typer.Option(min=0, max=0.5, help="Share of patients kept to measure on.")] = None,
     validation: Annotated[Path | None, typer.Option(help="A manifest of other patients to measure on.")] = None,
     column: Annotated[str | None, typer.Option("--input", help="The column of images, if there are several.")] = None,

@@ -1,7 +1,6 @@
 """`dxgraph train organs`: a first network learns from partial labels, then teaches itself the rest."""
 
 import hashlib
-import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,8 +15,8 @@ from dxgraph.core.errors import InputError
 from dxgraph.core.settings import Settings
 from dxgraph.tools.networks.body import POSE_FILE, POSE_SIZE
 from dxgraph.tools.networks.organs import OrganFinder, OrganSpec
-from dxgraph.tools.networks.specs import CARD_FILE, WEIGHTS_FILE
-from dxgraph.training.cards import MARKER, cell, claim_folder, count_sources, write_description
+from dxgraph.tools.networks.specs import WEIGHTS_FILE
+from dxgraph.training.cards import cell, claim_folder, count_sources, write_description
 from dxgraph.training.export import export_network
 from dxgraph.training.figures import MOST_SAMPLES, Sample, write_samples
 from dxgraph.training.loop import Schedule, best_device, checkpoint_path, fit
@@ -29,7 +28,7 @@ from dxgraph.training.organs.views import SliceViews
 from dxgraph.training.outlined_scans import has_mask, no_masks
 from dxgraph.training.quantisation import CALIBRATION_PICTURES
 from dxgraph.training.splits import split_manifest
-from dxgraph.training.starts import Start, find_start
+from dxgraph.training.starts import find_start
 from dxgraph.training.unet import ENCODER, OrganNet, PoseNet, fetch_encoder
 from dxgraph.training.warm_start import FINE_TUNING_RATE, load_exported
 
@@ -44,7 +43,6 @@ class OrganOptions(TrainingOptions):
     size: int = 256
     rate: float | None = None
     batch: int = BATCH
-    pose_only: bool = False
 
 
 class Probabilities(nn.Module):
@@ -63,8 +61,6 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
     """
     if options.size % 64 or not 64 <= options.size <= 1024:
         raise InputError("For organs, --size is a multiple of 64, up to 1024.")
-    if options.pose_only and not options.start:
-        raise InputError("--pose-only needs --from, whose U-Net it keeps.")
     start, split = (
         find_start(options.start, out, settings),
         split_manifest(manifest, replace(options, holdout=0), has_mask),
@@ -110,10 +106,7 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
         load_exported(network, start.folder / WEIGHTS_FILE, sample(spec.shape), kept)
         load_exported(pose, start.folder / POSE_FILE, sample((POSE_SIZE, POSE_SIZE)))
 
-    stage("pose", pose, everyone, 1 if options.pose_only else POSE_SHARE, 1.5e-3)
-    if start and options.pose_only:
-        _keep_segmenter(start, out, options, slices)
-        return
+    stage("pose", pose, everyone, POSE_SHARE, 1.5e-3)
     known = everyone if validation else SliceViews(first, spec, device)
     network = stage("partial-labels", network, known, FIRST_SHARE, 3e-3)
     taught = list(spread_labels(network, slices, spec))
@@ -145,21 +138,9 @@ def train_organs(manifest: Path, out: Path, options: OrganOptions, settings: Set
     write_description(out, spec, card)
 
 
-def _keep_segmenter(start: Start, out: Path, options: OrganOptions, slices: Sequence[LabelledSlice]) -> None:
-    """Complete a folder that has only a new pose network, with the earlier model's U-Net and its figures."""
-    shutil.copyfile(start.folder / WEIGHTS_FILE, out / WEIGHTS_FILE)
-    card = start.folder / CARD_FILE
-    earlier = card.read_text("utf-8").partition(MARKER)[2].strip() if card.exists() else ""
-    further = (
-        f"The pose network then took {options.steps} more steps of {2 * options.batch} views, seed {options.seed}, on "
-        f"{count_sources(labelled.source for labelled in slices)}. The U-Net is unchanged."
-    )
-    write_description(out, start.library.organs(start.name).spec, [earlier, "", further])
-
-
 def _recipe(slices: Sequence[LabelledSlice], options: OrganOptions, start: str) -> str:
     chosen = (options.steps, options.batch, options.seed, options.holdout, options.size, options.rate, start)
-    digest = hashlib.sha256(repr((*chosen, options.pose_only)).encode())
+    digest = hashlib.sha256(repr(chosen).encode())
     for labelled in slices:
         digest.update(labelled.grey.tobytes() + labelled.targets.tobytes())
     return digest.hexdigest()
