@@ -36,12 +36,11 @@ rebuild() {
     heart-mri)
       dxgraph train segmenter "$data/heart/mri/train.csv" --out "$models/$1" --modality mri \
         --region right_ventricle=1 --region left_ventricle=2,3 --region cavity=3 --field-mm 176 \
-        --context-mm 10 --paired --validation "$data/heart/mri/dev.csv" --steps 6000 ;;
+        --context-mm 10 --paired --validation "$data/heart/mri/dev.csv" --steps 8000 --batch 32 ;;
     ct-organs)
       python recipes/ct_slices.py "$data" "$work/slices"
-      dxgraph train organs "$data/ct/train.csv" --out "$work/$1" --steps 4500
       dxgraph train organs "$work/slices/train.csv" --validation "$data/ct/dev.csv" --out "$models/$1" \
-        --from "$work/$1" --rate 6e-4 --steps 4000 ;;
+        --steps 7200 --batch 48 ;;
     chest-xray)
       dxgraph train segmenter "$data/chest/train.csv" --out "$models/$1" --modality xray \
         --region lungs=1,2 --region heart=3 --size 160 --upright --steps 2400 ;;

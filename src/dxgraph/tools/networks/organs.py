@@ -17,7 +17,7 @@ from dxgraph.tools.networks.specs import WEIGHTS_FILE, ModelSpec
 
 SURE_POSE = 0.8
 # A class is judged by its own peak: a small organ often loses to the background at every pixel.
-LOWEST_PEAK = 0.01
+LOWEST_PEAK = 0.003
 # The likely poses are each segmented, and the sharpness of the masks then adds to their log odds.
 SHARPNESS_WEIGHT = 5.0
 # A second pose with these odds against the first is kept, and an answer must hold in both.
