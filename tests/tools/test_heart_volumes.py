@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import dxgraph
+from dxgraph.tools.heart.volumes import without_strays
 from tests.phantoms import ellipsoid_ml, shell
 
 COARSE = (1.5, 1.5, 3)
@@ -132,3 +133,12 @@ def test_the_mri_model_is_never_run_on_echo(tmp_path):
 def test_your_own_masks_have_no_error(tmp_path):
     result = heart(tmp_path, inputs={"height_cm": 180, "weight_kg": 80})
     assert result.finding("edv_index").value and not any(found.error for found in result.findings)
+
+
+def test_a_second_cavity_is_dropped_but_a_pocket_at_the_apex_is_kept():
+    stack = np.zeros((6, 20, 40), np.uint8)
+    stack[:, 2:18, 2:18] = stack[5, 2:18, 18:34] = 2
+    stack[:3, 5:15, 5:15] = stack[4, 8:12, 8:12] = 3
+    expected = stack == 3
+    stack[5, 5:15, 22:30] = 3
+    assert ((without_strays(stack, {"myocardium": 2, "cavity": 3}) == 3) == expected).all()

@@ -1,7 +1,7 @@
 """How far each measurement from a model's segmentation may lie from an expert's.
 
 An error has two parts, added in quadrature: what this case's passes and views disagree by, and a floor. The floors are
-set so that about 2 in 3 held-out training patients lie within the error. Neither covers the expert's own error.
+set so that at least 2 in 3 held-out training patients lie within the error. Neither covers the expert's own error.
 """
 
 import math

@@ -5,6 +5,7 @@ from functools import cache
 from heapq import nlargest
 
 import numpy as np
+from scipy import ndimage
 
 from dxgraph.core.errors import InputError
 from dxgraph.inputs.scans import Volume
@@ -141,9 +142,20 @@ def _segment(
     """Return the volume's mask, and the labels that each flip gives alone, in the network's window."""
     pictures = (slices.input_for(segmenter.spec, index, other_phase) for index in range(len(slices)))
     predictions = [segmenter.predict(picture, window, FLIPS) for picture in pictures]
-    mask = slices.join([segmenter.labels(prediction.maps, window, slices.size[::-1]) for prediction in predictions])
-    left = np.isin(mask, (ids["cavity"], ids["myocardium"]))
-    for region in (left, mask == ids.get("right_ventricle", -1)):
-        mask[region & ~largest_piece(region)] = 0
+    stack = np.stack([segmenter.labels(prediction.maps, window, slices.size[::-1]) for prediction in predictions])
+    mask = slices.join(list(without_strays(stack, ids)))
     views = np.stack([prediction.views for prediction in predictions], axis=2)
     return mask, [paint(maps, segmenter.spec) for maps in views]
+
+
+def without_strays(stack: np.ndarray, ids: Mapping[str, int]) -> np.ndarray:
+    """Keep one of each ventricle in labels (slices, rows, columns).
+
+    The apex of a large right ventricle can pass for a second cavity, so every piece must be in line with the largest.
+    """
+    stack, cavity = stack.copy(), stack == ids["cavity"]
+    pieces, _ = ndimage.label(cavity)
+    stack[cavity & ~np.isin(pieces, pieces[:, largest_piece(cavity).any(axis=0)])] = 0
+    for region in (np.isin(stack, (ids["cavity"], ids["myocardium"])), stack == ids.get("right_ventricle", -1)):
+        stack[region & ~largest_piece(region)] = 0
+    return stack
