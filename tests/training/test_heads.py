@@ -1,9 +1,16 @@
 import numpy as np
+import pytest
 from sklearn.metrics import roc_auc_score
 
 from dxgraph.tools.networks.classifier import Head
 from dxgraph.training.heads import Fitting, fit_head
 from dxgraph.training.labelled_views import Labelled
+
+
+def labelled(number, views, source="", resaved=None):
+    views = np.array(views)[:, None]
+    resaved = views[0] if resaved is None else resaved[None]
+    return Labelled(f"{source}{number}", f"{source}{number}", source, number % 2, views, resaved, None, None)
 
 
 def pictures(sources):
@@ -13,9 +20,7 @@ def pictures(sources):
         for number in range(60):
             features = random.normal(size=4)
             features[int(source == "c")] += 4 * (number % 2)
-            made.append(
-                Labelled(f"{source}{number}", f"{source}{number}", source, number % 2, features[None, None], None, None)
-            )
+            made.append(labelled(number, [features], source))
     return made
 
 
@@ -37,10 +42,16 @@ def test_damping_leans_on_the_feature_that_views_agree_in():
     random, made = np.random.default_rng(0), []
     for number in range(200):
         steady, unsteady = random.normal(number % 2, 0.7) + np.zeros(4), random.normal(2 * (number % 2), 1, 4)
-        made.append(
-            Labelled(
-                str(number), str(number), "", number % 2, np.dstack([steady, unsteady]).reshape(4, 1, 2), None, None
-            )
-        )
+        made.append(labelled(number, np.column_stack([steady, unsteady])))
     plain, damped = (fit_head(made, 2, Fitting(100, 0, picture_c=0.01, damping=d))[0].weights[:, 1] for d in (0, 4))
     assert 0 < damped[1] / damped[0] < 0.7 * plain[1] / plain[0]
+
+
+@pytest.mark.parametrize("start", [None, Head(np.zeros((2, 2)), np.zeros(2), np.zeros(2), np.zeros(0))])
+def test_a_feature_that_saving_changes_hardly_counts(start):
+    random, made = np.random.default_rng(0), []
+    for number in range(200):
+        features = random.normal(number % 2, 1, 2)
+        made.append(labelled(number, [features], resaved=features + random.normal(0, (0, 1))))
+    steady, unsteady = np.diff(fit_head(made, 2, Fitting(100, 0, start, picture_c=0.3))[0].weights)[:, 0]
+    assert abs(unsteady) < 0.2 * steady

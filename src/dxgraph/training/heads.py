@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.cluster import KMeans
@@ -23,6 +24,7 @@ PROTOTYPES = 32
 PICTURE_C, SPOT_C = 3.0, 15.0
 # What else is tried where a source can be left out: the regularisation, and the damping of `_steadying`.
 OTHER_TRIALS = ((1.0, 0.0), (0.3, 0.0), (3.0, 4.0))
+RESAVED_DAMPING = 300.0
 FEWEST_SOURCES = 3
 SPOT_SOFTNESS = 1.0
 # A patch is a lesion from this share on; patches with less are left out, and so are most empty ones.
@@ -127,30 +129,42 @@ def _linear(pictures: Sequence[Labelled], fitting: Fitting) -> Head:
         features, labels = _patches(pictures, np.random.default_rng(fitting.seed))
         weights, strength = np.ones(len(labels)), SPOT_C
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-6
+    # Maps centred features to those that are fitted, and their weights back.
+    basis = _steadying(pictures, spread, fitting.damping) / spread[:, None]
+    steady = (features - mean) @ basis
     if start:
-        offsets = features @ start.weights + start.bias
-        change, shift = _correction((features - mean) / spread, offsets, labels, weights, strength, steps)
-        coefficients, bias = start.weights + change / spread[:, None], start.bias + shift - (mean / spread) @ change
-        return Head(coefficients.astype(np.float32), bias.astype(np.float32), mean, np.zeros(0), softness)
-    features = (features - mean) / spread
-    steadying = _steadying(features, len(pictures), fitting.damping) if fitting.damping else None
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the user chose the number of steps
-        model = LogisticRegression(C=strength / features.shape[1], max_iter=steps)
-        model.fit(features if steadying is None else features @ steadying, labels, weights)
-    found = model.coef_ if steadying is None else model.coef_ @ steadying.T
-    coefficients, bias = found / spread, model.intercept_ - found @ (mean / spread)
-    if len(coefficients) == 1:
-        coefficients, bias = np.vstack([0 * coefficients, coefficients]), np.append(0, bias)
-    return Head(coefficients.T.astype(np.float32), bias.astype(np.float32), mean, np.zeros(0), softness)
+        found, bias = _correction(steady, features @ start.weights + start.bias, labels, weights, strength, steps)
+    else:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # the user chose the number of steps
+            model = LogisticRegression(C=strength / features.shape[1], max_iter=steps).fit(steady, labels, weights)
+        found, bias = model.coef_.T, model.intercept_
+        if len(bias) == 1:
+            found, bias = np.hstack([0 * found, found]), np.append(0, bias)
+    coefficients = basis @ found
+    bias = bias - mean @ coefficients
+    if start:
+        coefficients, bias = start.weights + coefficients, start.bias + bias
+    return Head(coefficients.astype(np.float32), bias.astype(np.float32), mean, np.zeros(0), softness)
 
 
-def _steadying(features: np.ndarray, pictures: int, damping: float) -> np.ndarray:
-    """Return a matrix that shrinks the directions in which views of one picture differ, as cameras do too."""
-    views = features.reshape(pictures, -1, features.shape[1])
-    differences = (views - views.mean(axis=1, keepdims=True)).reshape(features.shape)
-    variances, directions = np.linalg.eigh(differences.T @ differences / max(1, len(features) - pictures))
-    return directions / np.sqrt(1 + damping * variances.clip(min=0))
+def _steadying(pictures: Sequence[Labelled], spread: np.ndarray, damping: float) -> np.ndarray:
+    """Return a matrix that shrinks the directions in which one picture's standardised features vary.
+
+    They vary when it is saved again, and between its views, as they do between cameras.
+    """
+
+    def covariance(changes: list[np.ndarray], count: int) -> np.ndarray:
+        scaled = np.concatenate(changes) / spread
+        return scaled.T @ scaled / max(1, count)
+
+    resaved = [picture.resaved - picture.views[0] for picture in pictures]
+    variation = RESAVED_DAMPING * covariance(resaved, sum(map(len, resaved)))
+    if damping:
+        views = [picture.views[:, 0] - picture.views[:, 0].mean(axis=0) for picture in pictures]
+        variation += damping * covariance(views, sum(map(len, views)) - len(views))
+    identity = np.eye(len(spread))
+    return solve_triangular(cholesky(identity + variation), identity).astype(np.float32)
 
 
 def _correction(
