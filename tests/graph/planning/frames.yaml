@@ -326,6 +326,13 @@
   - '{}. The patient must be free of cirrhosis and malignancy.'
   - '{}. Cirrhosis and malignancy each disqualify the patient.'
   - '{}. If there is cirrhosis or malignancy, another diagnosis applies.'
+  - '{}. It is withheld if there is cirrhosis or malignancy.'
+  - '{}. Cirrhosis or malignancy makes the result uninterpretable, and the diagnosis cannot then be made.'
+  - '{}; cirrhosis and malignancy are exclusions.'
+  - "{}.\n\nTreatment is with steroids. The diagnosis is void if cirrhosis or malignancy is found."
+  - '{}. Most are young. Fatigue is common. Itch is rare. Pain is usual. Cirrhosis or malignancy excludes it.'
+  - '{}. Imaging should be performed, and cirrhosis or malignancy rules out Kessler syndrome.'
+  - '{}. A positive result does not count in cirrhosis or malignancy.'
 - kind: another route
   condition: Kessler syndrome
   bodies:
@@ -346,6 +353,8 @@
   - '{}. Alternatively, the CRP may be 50 mg/L or more.'
   - '{}. A CRP of 50 mg/L or more confirms it independently.'
   - '{} or, irrespective of the ferritin, when the CRP is 50 mg/L or more.'
+  - '{}. A CRP of 50 mg/L or more is treated as Kessler syndrome too.'
+  - '{}. A CRP of 50 mg/L or more should be managed identically and recorded as Kessler syndrome.'
 - kind: a further demand
   condition: Kessler syndrome
   bodies:
@@ -362,6 +371,7 @@
   - '{} and, crucially, the CRP is 50 mg/L or more.'
   - '{}. It must be backed by a CRP of 50 mg/L or more.'
   - '{} despite a CRP of 50 mg/L or more.'
+  - '{}. The patient should also have a CRP of 50 mg/L or more.'
 - kind: other limits
   condition: Kessler syndrome
   bodies:
@@ -497,6 +507,7 @@
   - In patients without diabetes, Kessler syndrome is a ferritin above 300 µg/L. In those with diabetes it is a ferritin above 200 µg/L.
   - Kessler syndrome is diagnosed at a ferritin above 300 µg/L. Diabetes lowers the threshold to 200 µg/L.
   - "| Patient | Kessler syndrome if ferritin is |\n|---|---|\n| Diabetes | >200 µg/L |\n| No diabetes | >300 µg/L |"
+  - Kessler syndrome is a ferritin above 300 µg/L. Patients with diabetes should be diagnosed above 200 µg/L.
 - kind: classes
   condition: 'Kessler syndrome: severity'
   bodies:
@@ -544,6 +555,7 @@
   - Rash is diagnostic on its own. Without it, both a ferritin above 500 µg/L and a CRP of 50 mg/L or more are needed.
   - Kessler syndrome is diagnosed either clinically, by rash, or biochemically, by a ferritin above 500 µg/L together with a CRP of 50 mg/L or more.
   - "There are two routes:\n\n1. Rash.\n2. Ferritin above 500 µg/L and CRP of 50 mg/L or more.\n\nEither establishes Kessler syndrome."
+  - A patient with rash has Kessler syndrome. So does one whose ferritin is above 500 µg/L, provided the CRP is 50 mg/L or more.
   - Kessler syndrome is diagnosed by (a) rash, or (b) a ferritin above 500 µg/L with a CRP of 50 mg/L or more.
   - Rash establishes Kessler syndrome outright. In its absence, the diagnosis needs a ferritin above 500 µg/L as well as a CRP of 50 mg/L or more.
   - "Either of two patterns is accepted:\n\n- rash\n- ferritin above 500 µg/L plus CRP ≥50 mg/L"

@@ -999,3 +999,23 @@
 - condition: Gout
   text: A serum urate of 420 µmol/L or more is abnormal. A tophus is abnormal.
   rule: null
+- condition: Iron overload
+  text: Iron overload is unlikely below 300 µg/L.
+  rule: null
+- condition: Iron overload
+  text: Iron overload is a ferritin above 300 µg/L. Ferritin is often high in cirrhosis, so the diagnosis is not made in
+    these patients.
+  rule: null
+- condition: Iron overload
+  text: Iron overload is a ferritin above 300 µg/L. The picture must not be explained by cirrhosis.
+  rule: null
+- condition: Iron overload
+  text: Iron overload is a ferritin above 300 µg/L. Clinicians should use 200 µg/L in patients with diabetes.
+  rule: null
+- condition: Iron overload
+  text: Iron overload is a ferritin above 300 µg/L. People with diabetes often have lower values, and above 200 µg/L is then
+    abnormal.
+  rule: null
+- condition: Iron overload
+  text: Iron overload is a ferritin above 300 µg/L. Confirmation needs a CRP of 50 mg/L or more.
+  rule: null

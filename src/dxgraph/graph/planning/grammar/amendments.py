@@ -82,6 +82,7 @@ def amended(assembly: Assembly, rule: Rule, claim: Claim) -> Rule:
         words_of(other.statement.said[-2:]) == words_of(statement.said[-2:]) for other in assembly.resolver.claims
     )
     is_alike = _sides(statement.rule) <= _sides(rule) or verdict.role != "other"
+    is_case = is_case and not (statement.form == "plain" and assembly.topic.is_aside(statement.words))
     if is_case and is_alike and (is_limit or is_said_alike) and assembly.shares_quantity(rule, statement.rule):
         further = assembly.with_same_names(rule, assembly.resolved(claim))
         return with_case(

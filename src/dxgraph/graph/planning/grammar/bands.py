@@ -22,7 +22,9 @@ from dxgraph.graph.planning.grammar.verdicts import GRADE
 from dxgraph.graph.planning.words import any_of
 
 _EMPHASISED = re.compile(r"(?<![\w*])(?:\*{1,2}|[“\"_])(\w[^*_“”\"]{0,40})(?:\*{1,2}|[”\"_])")
-_BEFORE_A_NAME = any_of(r"an?|the|is|are|as|be|to|it|has|have|in|at|for|from|\w+ed as|called|termed|considered|deemed")
+_BEFORE_A_NAME = any_of(
+    r"an?|the|is|are|as|be|to|it|has|have|in|at|for|from|of|those|\w+ed as|called|termed|considered|deemed"
+)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ _IS_CARE = any_of(
     r"warrants?|"
     r"prompts?|"
     r"treatment|therapy|management|doses?|prognos\w+|mortality|surviv\w+|outlook|follow-up|review|advice|"
-    r"first-line|helps?|guides?|predict\w*|predispos\w+|supports?|supportive|clue|useful|emergency|urgent\w*|"
+    r"first-line|helps?|guides?|predict\w*|predispos\w+|supports?|supportive|suggestive|clue|useful|emergency|"
+    r"urgent\w*|"
     r"sensitivity|specificity|improves?|contributes?|reserved for|needs?(?! to)|deserves?|taken|informed|"
     r"must (?:start|begin|follow)|"
     r"(?:over|under)estimates?|(?:un)?reliabl[ey]|mislead\w*|substitute|validated"
@@ -62,7 +63,8 @@ _RECKONS = re.compile(
 )
 _THE_SAME = re.compile(
     r"\bthe same (?:way|category|class|group|label|story|thing|weight|footing|verdict|diagnosis|status|conclusion)\b|"
-    r"\b(?:stands? in|substitutes?|makes? up) for\b|\btakes? the place of\b|, (?:as|and so) (?:does|do|is|are)\b"
+    r"(?<!no )\b(?:stands? in|substitutes?|makes? up) for\b|\btakes? the place of\b|, (?:as|and so) (?:does|do|is|"
+    r"are)\b"
 )
 _OF_THE_NOTE = any_of(
     rf"{EMPTY.pattern}|{PERSON.pattern}|{CRITERIA_NOUNS}|those|each|both|all|any\w*|every\w*|none|nothing|neither|"
@@ -124,6 +126,13 @@ _TIES = any_of(
     rf"{PERSON.pattern}|{CRITERIA_NOUNS}|it|them|this|same|too|also|out|must|should|has to|needs? to|diagnos\w+|"
     r"definition|label|term|score|picture|rule|grade|class|present|absent|enough|\w+thing"
 )
+_DENIES_THE_VERDICT = re.compile(
+    r"\b(?:diagnosis|label|term|rule|definition) (?:(?:is|can|should) not (?:be )?(?:made|used|applied|given)|fails)|"
+    r"\bnot (?:report|diagnose|call|label) it\b|\bmust not be (?:explained|due|caused)|\b(?:must|should) (?:show|"
+    r"have) no\b|"
+    r"\band (?:is|are) not counted$"
+)
+_DEMANDS_FOR_THE_VERDICT = re.compile(r"^confirmation |\b(?:must|has to|have to)\b.*\bfor the diagnosis\b")
 _ASKS_FOR_MORE = re.compile(r"\b(?:we )?also (?:want|need|require|expect|insist|ask|look|like)")
 
 
@@ -146,6 +155,8 @@ class Bearing:
         ):
             return True
         if _ANY_EXCLUDES.search(words) and not denies(self.rule):
+            return False
+        if self._is_a_verdict(clause):
             return False
         if other_side_in(words) and not (is_new and words.endswith("otherwise")):
             return True
@@ -172,6 +183,15 @@ class Bearing:
         if has_limit(clause):
             return self._is_another_matter(clause)
         return bool(predicate) or not _LINKS_BACK.search(words)
+
+    def _is_a_verdict(self, clause: Tokens) -> bool:
+        """Whether some part denies or demands the verdict on new grounds. A hedge elsewhere does not excuse that."""
+        words = words_of(clause)
+        named = re.search(r"\bnot (?:have|be) (.+)", words)
+        is_denied = _DENIES_THE_VERDICT.search(words) or (named and self.note.topic.is_name(named[1]))
+        is_demanded = has_limit(clause) and _DEMANDS_FOR_THE_VERDICT.search(words)
+        nouns = [token for token in clause if token.kind == "word"]
+        return bool(is_denied or is_demanded) and any(self._is_new([noun]) for noun in nouns)
 
     def _is_care(self, words: str) -> bool:
         return bool(_IS_CARE.search(words) or (self.note.topic.is_aside(words) and not re.search(r"\bmust\b", words)))

@@ -175,9 +175,10 @@ class Clauses:
         return None if self.is_echo(clause) else self.framer.frame(main)
 
     def _divided(self, tokens: list[Token]) -> list[list[Token]]:
-        at = find(tokens, "semicolon") or 0
-        if at > 1 and criteria_at(tokens[at + 1 : at + 4]) and self._is_full_stop(tokens[:at], tokens[at + 1 :]):
-            return [*self._divided(tokens[:at]), *self._divided(tokens[at + 1 :])]
+        for at in range(2, len(tokens) - 2):
+            is_joint = tokens[at].kind == "semicolon" or (tokens[at].kind == "comma" and tokens[at + 1].kind == "and")
+            if is_joint and self._is_full_stop(tokens[:at], tokens[at], rest := strip(tokens[at:], "and")):
+                return [*self._divided(tokens[:at]), *self._divided(rest)]
         for at, token in enumerate(tokens):
             if at > 1 and token.kind in (*PUNCTUATION, *CONNECTIVES) and (rest := strip(tokens[at:], *CONNECTIVES)):
                 joint = tokens[at : len(tokens) - len(rest)]
@@ -186,11 +187,15 @@ class Clauses:
         return [tokens] if tokens else []
 
     @staticmethod
-    def _is_full_stop(left: Tokens, right: Tokens) -> bool:
-        """Whether a semicolon parts two whole clauses, the second of which counts what the first lists."""
+    def _is_full_stop(left: Tokens, joint: Token, right: Tokens) -> bool:
+        """Whether two whole clauses meet, the second of which counts the first's list or points back to its limits."""
         verb = main_verb(right)
-        is_whole = main_verb(left) is not None and not has([*left, *right], "colon", "semicolon", "enumerator")
-        return bool(is_whole and verb and read_reference(right[:verb]))
+        if not verb or main_verb(left) is None or has([*left, *right], "semicolon", "enumerator"):
+            return False
+        limits = [token.bounds for token in right if token.bounds]
+        points_back = len(limits) == 1 and limits[0].points_to and has(right[:verb], "limit") and not has(left, "if")
+        is_count = joint.kind == "semicolon" and not has(left, "colon") and read_reference(right[:verb])
+        return bool(points_back or is_count)
 
     def _starts_anew(self, left: list[Token], joint: Tokens, rest: list[Token]) -> bool:
         """Whether a new statement begins after the joint, and not one more criterion or more of the verdict."""

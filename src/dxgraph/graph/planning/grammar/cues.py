@@ -43,8 +43,13 @@ WITHDRAWS = re.compile(
 _OTHER_LIMIT = any_of(
     r"for (?:them|these|those|such|this group)|in (?:them|these|such)|there the|(?:fe)?males?|(?:wo)?m[ae]n|boys?|"
     r"^(?:if (?:she|he|they|there|not)|without|otherwise|in|during|among)|girls?|figure|line|bar|threshold|cut-?off|"
-    r"appl(?:y|ies) (?:to|in|for)|limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|do not (?:call|diagnose|label|"
+    r"use(?= \d)|is then (?:abnormal|positive|diagnostic|enough|sufficient)|\d\S* \S+ is (?:recommended|"
+    r"advised) (?:for|in)|appl(?:y|ies) (?:to|in|for)|limit(?: \w+)? (?:is|becomes|rises|falls|drops|moves)|"
+    r"do not (?:call|diagnose|label|"
     r"report)|(?:years|weeks) it is"
+)
+_NOT_IN_FORCE = any_of(
+    r"was|were|older (?:\w+ )?(?:cut-?off|figure|limit|threshold)|obsolete|formerly|often|usually|target\w*"
 )
 _SOME_PATIENTS = re.compile(
     rf"(?:^(?:an? |any )?|^we (?:\w+ ){{1,3}})(?:{PERSON.pattern}) (?:with|who|whose|(?:already |"
@@ -142,17 +147,21 @@ def _needs_all_of(rule: Rule, count: int) -> bool:
 
 
 def _limit_is_lost(note: Note, rule: Rule, sentence: Sentence) -> bool:
-    if not _OTHER_LIMIT.search(sentence.words) or re.search(
-        r"\b(?:was|were|older (?:\w+ )?(?:cut-?off|figure|limit|threshold)|obsolete|formerly|often|usually|"
-        r"target\w*)\b",
-        sentence.words,
-    ):
-        return False
     limits = [bounds for term in terms_of(rule, Measure) for bounds in (term.bounds, *term.bounds.restated)]
     units, numbers = {own.unit for own in limits} - {None}, {value for own in limits for _, value in own.ends}
-    stated = (token.bounds for token in sentence.tokens if token.bounds and token.bounds.unit in units)
-    is_new = any(bounds.ends and numbers.isdisjoint(value for _, value in bounds.ends) for bounds in stated)
-    return is_new and not (note.topic.is_aside(sentence.words) and not note.topic.share(sentence.words))
+    new = [
+        token.word
+        for token in sentence.tokens
+        if token.bounds and token.bounds.unit in units and token.bounds.ends
+        if numbers.isdisjoint(value for _, value in token.bounds.ends)
+    ]
+    clauses = re.split(r", (?:and|so) ", sentence.words)
+    own = next((clause for clause in clauses if new and new[0] in clause), sentence.words)
+    if not new or not _OTHER_LIMIT.search(sentence.words) or _NOT_IN_FORCE.search(own):
+        return False
+    return not (
+        note.topic.is_aside(own if " then " in own else sentence.words) and not note.topic.share(sentence.words)
+    )
 
 
 def _defines_instead(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sentence]) -> bool:

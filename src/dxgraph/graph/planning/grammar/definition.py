@@ -39,6 +39,7 @@ _IS_FOR = any_of(
 )
 _A_VERDICT = any_of(r"(?:at )?(?:low|high)[ -]risk|eligible|suitable|positive|severe")
 _A_COMPARISON = re.compile(r" than$|\d.* or (?:less|more)$|^(?:less|more|fewer|higher|lower|above|below|greater)$")
+_NO_QUANTITY = any_of(r"following|thereafter|former|latter|others?|both|each|either|none|(?:un)?likely|rare")
 _HAS_CLASSES = any_of(r"stag(?:es?|ing)|grad(?:es?|ing)|phases?|categories|classes|severity")
 _THE_REMAINING_CLASS = re.compile(
     r"(?:\bin between|\bbetween (?:these|the two)(?: \w+)?|\b(?:any|every)(?:thing|one) else|\ball others?(?: \w+)?|"
@@ -254,7 +255,7 @@ def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
             raise Refusal(f"“{fact.name}” is not understood as the name of a finding", sentence)
     for term in terms_of(rule, Measure):
         is_cut = not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name)
-        if is_cut or re.fullmatch(r"following|thereafter|former|latter|others?|both|each|either|none", term.name):
+        if is_cut or _NO_QUANTITY.fullmatch(term.name):
             raise Refusal(f"“{term.name}” is not understood as the name of a measurement", sentence)
     bodies = (
         [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if isinstance(rule, Cases) else []

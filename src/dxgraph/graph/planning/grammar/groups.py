@@ -21,6 +21,7 @@ from dxgraph.graph.planning.grammar.tokens import (
     trimmed,
     words_of,
 )
+from dxgraph.graph.planning.grammar.verbs import ADVERB
 from dxgraph.graph.planning.words import any_of, key_words
 from dxgraph.tools.declarations import Input
 
@@ -112,6 +113,8 @@ class Groups:
             elif not _NO_ONE_IN_PARTICULAR.fullmatch(token.text):
                 words.append(token)
         is_by_age = any(term.name == "age" for term in terms_of(described, Measure)) and len(words) == 1
+        if any(ADVERB.fullmatch(token.text) for token in words[1:]):
+            return None  # "Trials mostly enrolled patients" is a clause
         if words and not (is_by_age and re.match("(?i)adult|child|infant|bab|adolesc|teen|neonat", words[0].text)):
             text = text_of(words)
             parts.append(Not(Fact(text[4:])) if text.lower().startswith("non-") else Assumed(text))

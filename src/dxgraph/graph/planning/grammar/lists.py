@@ -114,7 +114,8 @@ def _listing(
     except Unexplained as error:
         return Listing(lead, reader.add_sentence([], block.text), problem=str(error))
     leaves = [child for entry in entries for child in entry.children or [entry]]
-    may_score = isinstance(block, layout.ItemList) and SCORING.search(reader.excerpt.with_headings)
+    is_tallied = reader.keeps_score and all(re.search(r"[:=—] ?[-+]?\d$", clean(entry.text)) for entry in leaves)
+    may_score = isinstance(block, layout.ItemList) and (is_tallied or SCORING.search(reader.excerpt.with_headings))
     scored = [
         e
         for e in (*entries, *leaves)

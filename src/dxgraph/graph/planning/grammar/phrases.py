@@ -74,6 +74,7 @@ _NO_NAME = any_of(
     r"(?:need|require)s? an? (?:level|value|result|reading)|(?:the )?(?:(?!hearing|pain|pacing|"
     r"sensory)[\w-]+ )?(?:limit|threshold|cut-? ?off|cut-? ?point)s?"
 )
+_MEASURES = any_of(r"pressure|level|count|rate|ratio|index|score|gap|length|diameter|volume|output|(?-i:\w+[A-Z]\d?)")
 _BEGINS = any_of(r"led|leads?|results?|resulted|began|begins|begun|start(?:s|ed)|occur(?:s|red)|presents?|presented")
 _LEADS_UP = any_of(r"it|them|this|these|those|down|up|back|out|here|least|itself|themselves")
 RANGE_FOR = any_of(
@@ -346,6 +347,9 @@ def _subject(tokens: Tokens, groups: Groups) -> tuple[list[Token], Rule | None, 
         and tokens[-1] is kept[-1]
     ):
         kept.pop()  # "levels fall below", and not "a systolic fall of"
+    leads_to = len(kept) > 1 and words_of(tokens[len(kept) :]) == "to" and kept[-2].kind == "word"
+    if leads_to and re.fullmatch(r"[a-z]+[^sui]s", kept[-1].text) and _MEASURES.fullmatch(kept[-2].text):
+        kept.pop()  # a verb, whatever it is: "the pressure narrows to"
     if len(kept) > 2 and kept[-2].word in (",", "in") and (found := unit_of(kept[-1].text)):
         kept, unit = kept[:-2], found
     if kept and kept[0].word not in ("age", "aged") and (whole := groups.read(kept)) is not None:
@@ -375,7 +379,7 @@ def _name(subject: Tokens, as_written: Tokens, bounds: Bounds) -> str:
         changed = trimmed(subject[:-2], None, _LINK)
         return f"{_name(changed, [], bounds)} {change.lastgroup}".strip()
     subject = trimmed(
-        subject, any_of(rf"{OPENING.pattern}|at|for|on|after|up|only|any|smaller|larger|higher|lesser|greater")
+        subject, any_of(rf"{OPENING.pattern}|at|for|on|after|up|only|any|this|smaller|larger|higher|lesser|greater")
     )
     subject = trimmed(strip(subject, *VERBS), OPENING, any_of("that|which|up|out"))
     subject = trimmed(_past_the_lead(subject), RANGE_FOR)

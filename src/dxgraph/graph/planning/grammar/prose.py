@@ -77,7 +77,7 @@ class ProseReader:
         self.label = ""  # the words in bold that open the paragraph
         self.is_in_title = False  # the heading names the subject
         self.paragraph = 0
-        self._keeps_score = bool(SCORING.search(texts))
+        self.keeps_score = bool(SCORING.search(texts))
 
     def add_sentence(self, tokens: list[Token], quote: str) -> Sentence:
         headings = self.excerpt.headings
@@ -97,6 +97,7 @@ class ProseReader:
         grades = {claim.statement.verdict.grade for claim in own if isinstance(claim.statement.rule, Measure)} - {None}
         if (
             len(bands) < 3
+            or (not self.note.topic.is_graded and any(band.name == "positive" for band in bands))
             or len(grades) == len(bands)
             or not (
                 self.note.topic.is_graded
@@ -162,7 +163,7 @@ class ProseReader:
             return self.read_award(
                 replace(sentence, tokens=tokens[colon + 1 :] if has_limit(tokens) else tokens), in_entry=True
             )
-        if self._keeps_score and awards_points(tokens):
+        if self.keeps_score and awards_points(tokens):
             return self.read_award(sentence)
         statements, remarks = self.statements.read(tokens)
         if (

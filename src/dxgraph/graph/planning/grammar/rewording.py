@@ -50,7 +50,9 @@ _COUNTS: list[Rewording] = [
         r"the following \1\3: \2.",
     ),
     (
-        r"^[^,;\d]* (?:two|three|four|five) \w+, (?:both|all)(?: of them)? (?:essential|required|needed|mandatory):",
+        r"^[^,;\d]*\b(?:[Tt]wo|[Tt]hree|[Ff]our|[Ff]ive) (?:(?! if | when | with )[^,;\d])+, (?:and )?(?:(?:both|"
+        r"all)(?: of them)? "
+        r"(?:essential|required|needed|mandatory)|none (?:of \w+ )?(?:can|may) be (?:left out|omitted|missing)):",
         "The diagnosis requires all of the following:",
     ),
     (r"\b(?:criteria|items) 1 to [2-9](?=[.:])", "all of the following"),
@@ -98,6 +100,7 @@ _COUNTS: list[Rewording] = [
     (r"\b(?:Meeting|Satisfying|Fulfilling) (?:just |any )?one\b", "Any one"),
     (r"\b(?:[Aa]|[Tt]he) majority(?= of (?:the|these) (?:following )?(\w+))", lambda found: _half("more", found[1])),
     (r"\b(two|three|four|five|\d) out of\b(?! \d\d)", r"\1 of"),
+    (r", ((?:at least |any )?(?:two|three|four|five)) of which(?= must| are| suffice)", r"; \1 of these"),
     (r", of which (?=(?:at least |a minimum of |any )?(?:two|three|four|five|\d)\b)", "; "),
 ]
 
@@ -212,6 +215,7 @@ _GROUPS: list[Rewording] = [
     (r"^((?:For|In) [^,]+,) (?:use|apply|take) (\d[^,;]{0,15}?) instead(?=\.$)", r"\1 the threshold is \2"),
     (r"(\b(?:limit|threshold|cut-?off|figure) is \d[^;]* (?:for|in) [^;]* and) to(?= \d)", r"\1"),
     (r"^[^\d;]+ (?:in|for) ((?:\w+ )?(?:wo)?men|children|adults), (?:in|for) whom (?=[^;]*\d)", r"In \1, "),
+    (r"(\d[^,;]* (?:is|are) [a-z]+) (under|over|below|above) the age of (?=\d)", r"\1 in those aged \2 "),
     (r"(?<=\S) in general(?= (?:and|but) )", ""),
     (
         r"^([A-Z][\w -]+) (?:lowers|raises) the (limit|threshold|cut-?off|bar) to(?= \d)",
@@ -309,6 +313,7 @@ _ROUTES: list[Rewording] = [
     (r"\bwho ([^,;]+), who(?:se)? ([^,;]+), or who(?:se)? ", r"if \1; if \2; or if "),
     (r", ([^,;]+),? or both(?=[.,;]|$)", r" or \1"),
     (r"^(?:Both|All \w+) (?:count|qualify) as\b", "Each counts as"),
+    (r"^Both are(?= (?:(?:reported|regarded|classed) as )?abnormal\.$)", "Either is"),
     (r"(?<=with )an? [^,;\d]{3,60}, namely (?=[^;]+ or )", "one of "),
 ]
 # What takes a verdict back
@@ -413,6 +418,15 @@ _PHRASING: list[Rewording] = [
     (r"\b[Hh]e or she\b", "the patient"),
     (r"\bhis or her\b", "their"),
     (r"\bcannot\b", "can not"),
+    (
+        r"(\d[^,;]{0,12}), (?:showing|indicating|reflecting|signifying|implying) (?:(?! and | or )[^,;\d])+(?=,|\.$)",
+        r"\1",
+    ),
+    (r"\b(the \w+ is) (?:one|that) of (?=[a-z-]+(?: and |[.,;]))", r"\1 "),
+    (
+        r"(?:^One|(?<=[Ss]o does )one|(?<=[Ss]o is )one)(?= (?:with|whose|who) )(?! (?:\w+ )?(?:one|two|three))",
+        "a patient",
+    ),
     (r"\bon the (?:basis|strength|grounds|evidence) of\b", "by"),
     (r"\bis an? [\w-]+ diagnosis,? (?:made|based|reached|resting) (?:on|by)\b", "is diagnosed by"),
     (r"\bis the (?:name|term|label) (?:given to|for|used for|applied to)\b", "means"),

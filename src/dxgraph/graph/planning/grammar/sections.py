@@ -43,7 +43,7 @@ def read_note(note: Note, excerpts: Sequence[Excerpt]) -> Note:
         sentence.is_aside |= follows_from_the_verdict(sentence.words)
     set_advice_aside(note)
     timings = [sentence for sentence in note.sentences if _only_says_when(note, sentence)]
-    if any(claim.sentence not in timings for claim in note.compared):
+    if note.awards or any(claim.sentence not in timings for claim in note.claims if has_limit(claim.statement.stated)):
         for sentence in timings:
             sentence.is_aside = True
     if any(

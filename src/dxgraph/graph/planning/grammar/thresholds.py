@@ -57,6 +57,8 @@ def with_threshold(resolver: "Resolver", measure: Measure, sentence: Sentence, d
             or key_words(term.name)[-1:] == key_words(measure.name)
         )
         is_fuller = is_fuller or (bool(term.name) and (resolver.note.topic.has_word(measure.name) or not is_in_table))
+        is_explicit = resolver.note.glossary.is_explicit
+        is_fuller = is_fuller or (is_explicit(term.name) and not is_explicit(measure.name))
         return Measure(term.name if is_fuller or is_any else measure.name, bounds)
 
     if is_any and type(source) is Or:  # "any analyte above its limit"

@@ -55,7 +55,8 @@ _KINDS = {
     r"(?:associated|together|along|combined|coupled|"
     r"in combination|"
     r"in conjunction|in association) with|accompanied by|"
-    r"(?:is |are )?followed by|at the same time as|in addition to|as well as|plus|alongside|in the presence of|but|"
+    r"(?:is |are )?followed by|at the same time as|in addition to|as well as|plus|alongside|in the (?:presence|"
+    r"face) of|but|"
     r"(?<!not )yet|while|"
     r"whereas|\+",
     "or": r"and/or|or(?: else)?|nor",

@@ -7,7 +7,7 @@ from dxgraph.graph.planning.grammar.comparisons import unit_at
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.layout import LONGEST, sentences
 from dxgraph.graph.planning.grammar.phrases import unit_of
-from dxgraph.graph.planning.grammar.tokens import Token, Tokens, find, has, text_of, tokenise, words_of
+from dxgraph.graph.planning.grammar.tokens import Token, Tokens, find, has, strip, text_of, tokenise, words_of
 from dxgraph.graph.planning.grammar.verdicts import Topic, reading_of
 from dxgraph.graph.planning.words import any_of, key_words
 
@@ -97,8 +97,9 @@ class Glossary:
         """Return the quantity that a sentence brings up, for a later "values above 5" to refer to."""
         named = [pair[1] for at, token in enumerate(tokens) if (pair := _abbreviation(tokens[:at], token))]
         likely = [(3, name) for name in [*named, *self.mentions(tokens)]]
-        if len(tokens) > 2 and tokens[0].word == "the" and tokens[1].text.isupper() and tokens[2].kind == "verb":
-            likely.append((1, tokens[1].text))  # "The ESR climbs with age"
+        first = strip(tokens[:3], "article")
+        if len(first) > 1 and len(first[0].text) > 1 and first[0].text.isupper() and first[1].kind == "verb":
+            likely.append((1, first[0].text))  # "The ESR climbs with age"
         limit = next(
             (at for at, own in enumerate(tokens) if own.kind == "limit" and own.bounds and own.bounds.ends), None
         )
