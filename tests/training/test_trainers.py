@@ -50,14 +50,14 @@ def test_a_stopped_classifier_encodes_only_what_is_left(cli, tmp_path, monkeypat
 
     def dies_once(*arguments):
         calls.append(1)
-        if len(calls) == 5:
+        if len(calls) == 7:  # a picture takes three: two views, and one saved again
             raise KeyboardInterrupt
         return real(*arguments)
 
     monkeypatch.setattr(Encoder, "tokens", dies_once)
     assert cli(*command, "--out", "resumed").code == 130
     assert cli(*command, "--out", "resumed").code == 0
-    assert len(calls) == 9 and not (tmp_path / "resumed/checkpoints").exists()
+    assert len(calls) == 4 * 3 + 1 and not (tmp_path / "resumed/checkpoints").exists()
     assert np.array_equal(*(np.load(tmp_path / name / "head.npz")["weights"] for name in ("unbroken", "resumed")))
 
 
