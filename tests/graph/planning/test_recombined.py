@@ -65,3 +65,35 @@ def test_a_test_that_must_be_done_is_no_input(demand, order):
 
 def test_what_is_only_called_essential_may_be_a_finding_or_a_treatment():
     assert read("Shock", "Shock is diagnosed when the lactate is above 2 mmol/L. Warmth is essential.") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("the first lactate and the repeat lactate are above 2 mmol/L", "first_lactate > {0} and repeat_lactate > {0}"),
+        ("the first lactate or the repeat lactate is above 2 mmol/L", "first_lactate > {0} or repeat_lactate > {0}"),
+        ("both the lactate and the pyruvate are above 2 mmol/L", "lactate > {0} and pyruvate > {0}"),
+        ("there is mottling and ketones are above 2 mmol/L", "mottling and ketones > {0}"),
+    ],
+)
+def test_a_limit_is_shared_only_by_the_subjects_of_its_verb(text, rule):
+    assert read("Shock", f"Shock is diagnosed when {text}.") == rule.format("2 mmol/L")
+
+
+@pytest.mark.parametrize("outcome", ["is admitted", "needs urgent review", "should be seen by a consultant"])
+def test_what_follows_from_the_verdict_is_no_criterion(outcome):
+    text = f"A patient has shock, and {outcome}, if the lactate is above 2 mmol/L or if there is mottling."
+    assert read("Shock", text) == "lactate > 2 mmol/L or mottling"
+
+
+def test_a_denial_in_another_clause_does_not_exclude_what_opens_the_sentence():
+    text = "Shock is diagnosed when the lactate is above 2 mmol/L. Counts vary, and the result is not a verdict."
+    assert read("Shock", text) in (None, "lactate > 2 mmol/L")
+
+
+def test_two_wordings_of_one_quantity_cannot_hide_a_lost_condition():
+    text = (
+        "A patient with cancer has cachexia if weight loss over the past six months exceeds 5%. A smaller weight loss, "
+        "of more than 2%, is sufficient in someone who is already depleted, meaning a BMI below 20 kg/m² or sarcopenia."
+    )
+    assert "bmi" in (read("Cachexia", text) or "bmi")

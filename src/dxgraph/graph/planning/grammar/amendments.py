@@ -36,6 +36,10 @@ _POINTS_ELSEWHERE = re.compile(
 _UNDONE_BY = re.compile(r"(?:it|this|the \w+) is (?:\w+ )?(?:\w+ed|set aside) by")
 _DO_NOT = re.compile(r"(?:do not|never) (?:go ahead|(?!wait|delay|hesitate)\w+)(?:,|$)")
 _PUTS_OUT = re.compile(r"^(?:takes?|puts?|places?|moves?) (?:the|a) \w+ (?:out of|outside) (?:this|the) ")
+# A first clause that says nothing of the test is not the reason for what the second one denies.
+_UNRELATED_CLAUSE = re.compile(
+    r"(?!.*\b(?:results?|tests?|values?|readings?|scores?|it)\b).*, (?:and|but) (?:the|an?) "
+)
 _RESTRICTS = any_of(
     r"must|required|requires|mandatory|only (?:if|when|be|once|after)|unless|provided|except|exclude[sd]?|"
     r"(?<!of )exclusions?|rule[sd]? (?:\w+ ){0,2}out|invalidates?|precludes?|negates?|disqualif\w+|"
@@ -125,7 +129,9 @@ def with_withdrawals(assembly: Assembly, rule: Rule) -> Rule:
             subject = tokens[:verb]
             if (person := person_at(subject)) is not None and subject[person + 1 :]:  # "Women with A"
                 subject = subject[person + 1 :]
-            if not has(subject, "not", "without", "number") and len(text_of(subject)) <= cue.start():
+            is_elsewhere = _UNRELATED_CLAUSE.fullmatch(sentence.words[len(text_of(tokens[:verb])) : cue.start()])
+            is_named = not has(subject, "not", "without", "number") and len(text_of(subject)) <= cue.start()
+            if is_named and not is_elsewhere:
                 with suppress(Unexplained):
                     further = join("or", assembly.note.parser.parse_items(subject))
         known = {word for term in criteria(rule) for word in key_words(term.name)}

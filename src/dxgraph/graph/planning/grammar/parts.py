@@ -107,14 +107,17 @@ def with_at(tokens: Tokens) -> int | None:
 
 
 def with_shared_limit(parts: list[Part]) -> list[Part]:
-    """Repeat the limit of "AST or ALT above 100", and of "A and B are both below 5"."""
+    """Repeat the limit of "AST or ALT above 100", "A and B are below 5" and "the first or the repeat pH is below 7"."""
     first, last = parts[-2].tokens, parts[-1].tokens
     at = find(last, "limit")
     if at is None or has_limit(first):
         return parts
-    names = [trimmed(tokens, OPENING, any_of("is|are|of|both|each")) for tokens in (first, last[:at])]
-    is_plural = re.search(r"\b(?:both|each)$", words_of(last[:at]))
-    if not is_plural and not all(name and name[-1].text.isupper() for name in names):
+    names = [trimmed(tokens, OPENING, any_of("is|are|must|be|of|both|each")) for tokens in (first, last[:at])]
+    heads = [name[-1].text if name else "" for name in names]
+    # A plural verb after a singular noun has both for its subject.
+    is_plural = re.search(r"\b(?:both|each)$|[^s] are$", words_of(last[:at]))
+    is_one_quantity = heads[0] == heads[1] and all(len(name) > 1 and not has(name, "prep") for name in names)
+    if not (is_plural or is_one_quantity or all(map(str.isupper, heads))):
         return parts
     return [*parts[:-2], replace(parts[-2], tokens=[*first, *last[at:]]), parts[-1]]
 

@@ -287,6 +287,7 @@ _DEMANDS: list[Rewording] = [
 ]
 # One more way to the same verdict
 _ROUTES: list[Rewording] = [
+    (r", and (?:is|are|needs?|should be|must be)(?: [a-z]+){1,5}?,(?= (?:if|when) )", ""),  # what follows the verdict
     (r", ([^,;]+), or (?:any|some|a) combination (?:of (?:these|them)|thereof)\b", r", or \1"),
     (
         r"(\b(those|anyone|patients|people|women|children|babies|adults) (?:with|who|"
@@ -466,6 +467,7 @@ _PHRASING: list[Rewording] = [
     (r"\b(?:is|are) \w+(?:ic|ive), with (?=an? [^,;]*\d)", "has "),
     (r", (?:however|besides|though|moreover|therefore|furthermore|of course|by contrast|in turn|then)(?:,|(?=:))", ""),
     (r"(?i)\bnot only ", ""),
+    (r"^Never (?=delay|wait)", "Do not "),
 ]
 _REWORDINGS = [
     (re.compile(pattern), new)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from dxgraph.core.rules import And, Not, Or, Points, Rule, criteria, subterms
+from dxgraph.core.rules import And, Comparison, Not, Or, Points, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.drafts import Cases, Compound, Measure, terms_of
 from dxgraph.graph.planning.grammar.note import Claim, Note, Refusal
 from dxgraph.graph.planning.grammar.tokens import has, words_of
@@ -33,7 +33,7 @@ def check_traces(note: Note, rule: Rule, claims: Collection[Claim]) -> None:
         narrowed = statement.form == "concludes" and _NARROWS.search(words_of(statement.said))
         if narrowed and not statement.group and not has(statement.said[-1:], "rule"):
             raise Refusal(f"“{narrowed[0].strip()}” is not understood", claim.sentence)
-        if _has_idle_limit(rule) or _verdict_holds_a_limit(note, rule, claim):
+        if has_idle_limit(rule) or _verdict_holds_a_limit(note, rule, claim):
             raise Refusal("it is not clear which of its limits holds for whom", claim.sentence)
         title = _A_NEGATIVE.search(note.topic.names[0].lower())
         if (
@@ -64,8 +64,18 @@ def denies(rule: Rule) -> bool:
     return isinstance(rule, Not | Cases | Points) or any(map(denies, subterms(rule)))
 
 
-def _has_idle_limit(rule: Rule) -> bool:
-    """In "below 70 or below 80" the first limit is idle, so the second had a condition."""
-    limits = [term for term in subterms(rule) if isinstance(term, Measure) and len(term.bounds.ends) == 1]
-    sides = [(term.name, term.how, term.bounds.unit, term.bounds.ends[0][0][:1]) for term in limits]
-    return (type(rule) in (And, Or) and len(set(sides)) < len(sides)) or any(map(_has_idle_limit, subterms(rule)))
+def has_idle_limit(rule: Rule) -> bool:
+    """In "below 70 or below 80" the first limit is idle, so the second had a condition.
+
+    The rule is a draft, or a finished one, in which two wordings may have become one quantity.
+    """
+    sides = [side for term in subterms(rule) if (side := _side(term))]
+    return (type(rule) in (And, Or) and len(set(sides)) < len(sides)) or any(map(has_idle_limit, subterms(rule)))
+
+
+def _side(term: Rule) -> tuple[str | None, ...] | None:
+    if isinstance(term, Measure) and len(term.bounds.ends) == 1:
+        return term.name, term.how, term.bounds.unit, term.bounds.ends[0][0][:1]
+    if isinstance(term, Comparison) and term.limit.upper is None:
+        return term.name, term.unit, term.limit.op[0]
+    return None
