@@ -97,3 +97,23 @@ def test_two_wordings_of_one_quantity_cannot_hide_a_lost_condition():
         "of more than 2%, is sufficient in someone who is already depleted, meaning a BMI below 20 kg/m² or sarcopenia."
     )
     assert "bmi" in (read("Cachexia", text) or "bmi")
+
+
+def test_the_same_applying_to_two_findings_gives_two_routes():
+    text = (
+        "Shock is diagnosed when the lactate is above 2 mmol/L. "
+        "The same applies to a pH below 7.2, and also to a pulse above 140/min."
+    )
+    assert read("Shock", text).count(" or ") == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Shock is diagnosed when there is mottling or a lactate above 2 mmol/L, plus a lactate above 2 mmol/L.",
+        "The acid criterion is met by a lactate above 2 mmol/L. "
+        "Shock is diagnosed when the acid criterion is met and there is mottling.",
+    ],
+)
+def test_a_rule_in_which_a_stated_finding_could_never_matter_is_refused(text):
+    assert read("Shock", text) in (None, "lactate > 2 mmol/L and mottling")

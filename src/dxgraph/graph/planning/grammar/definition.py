@@ -255,7 +255,7 @@ def _check_is_sound(rule: Rule, sentence: Sentence) -> None:
             raise Refusal(f"“{fact.name}” is not understood as the name of a finding", sentence)
     for term in terms_of(rule, Measure):
         is_cut = not term.bounds.unit and re.search(r" (?:for|to|at|with|by)$", term.name)
-        if is_cut or _NO_QUANTITY.fullmatch(term.name):
+        if is_cut or term.name.startswith("to ") or _NO_QUANTITY.fullmatch(term.name):
             raise Refusal(f"“{term.name}” is not understood as the name of a measurement", sentence)
     bodies = (
         [term.terms[1] if isinstance(term, Case) else term for term in rule.terms] if isinstance(rule, Cases) else []

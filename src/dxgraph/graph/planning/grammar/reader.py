@@ -20,7 +20,7 @@ from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.plausibility import is_descriptive
 from dxgraph.graph.planning.grammar.sections import read_note
 from dxgraph.graph.planning.grammar.tokens import Unexplained, find, has_limit, text_of
-from dxgraph.graph.planning.grammar.traces import has_idle_limit
+from dxgraph.graph.planning.grammar.traces import has_idle_choice, has_idle_limit
 from dxgraph.graph.planning.grammar.verdicts import Topic
 from dxgraph.graph.planning.grammar.wordings import Glossary
 from dxgraph.graph.planning.grammar.written import draft_rule, with_rule_block
@@ -210,6 +210,8 @@ class _SourceReader:
             raise Refusal("as it was read, it gives every patient the same answer", self._first_sentence(definition))
         if rule and has_idle_limit(rule):
             raise Refusal("it is not clear which of its limits holds for whom", self._first_sentence(definition))
+        if rule and has_idle_choice(rule):
+            raise Refusal("it is not clear how its parts combine", self._first_sentence(definition))
         ordered = in_order_of_precedence(classes, most_severe_wins=definition.most_severe_wins)
         if ordered is None and rule is None:
             raise Refusal(

@@ -287,6 +287,7 @@ _DEMANDS: list[Rewording] = [
 ]
 # One more way to the same verdict
 _ROUTES: list[Rewording] = [
+    (r"^(The same (?:applies|goes|holds) (to|for) .+?),? and (?:also )?\2 ", r"\1, or "),
     (r", and (?:is|are|needs?|should be|must be)(?: [a-z]+){1,5}?,(?= (?:if|when) )", ""),  # what follows the verdict
     (r", ([^,;]+), or (?:any|some|a) combination (?:of (?:these|them)|thereof)\b", r", or \1"),
     (

@@ -12,6 +12,7 @@ from dxgraph.graph.planning.words import any_of
 _TAKES_AWAY = any_of(r"unless|except(?:ed|ing)?|ruled out|excluded|absent|in the absence of")
 _BY_EXCLUDING = any_of(r"ruling out|excluding")
 _A_NEGATIVE = re.compile(r"(?<![\w-])(?:negative|contraindicated|ineligible|unsuitable|unfit|excluded|unlikely)\b")
+_A_PART = re.compile(r"\w (?:criteri(?:on|a)|component|requirement|arm)$")
 _NARROWS = re.compile(r"\bonly (?:in|for|with|among|during|alongside) (?!the diagnosis)")
 
 
@@ -35,6 +36,8 @@ def check_traces(note: Note, rule: Rule, claims: Collection[Claim]) -> None:
             raise Refusal(f"“{narrowed[0].strip()}” is not understood", claim.sentence)
         if has_idle_limit(rule) or _verdict_holds_a_limit(note, rule, claim):
             raise Refusal("it is not clear which of its limits holds for whom", claim.sentence)
+        if _is_a_part(rule, claim):
+            raise Refusal("it defines a part of the rule, and not the whole", claim.sentence)
         title = _A_NEGATIVE.search(note.topic.names[0].lower())
         if (
             title
@@ -46,6 +49,12 @@ def check_traces(note: Note, rule: Rule, claims: Collection[Claim]) -> None:
             )
         ):
             raise Refusal("it is not clear on which side of the limit the condition lies", claim.sentence)
+
+
+def _is_a_part(rule: Rule, claim: Claim) -> bool:
+    """Whether "the red cell criterion is met by…" was read as a way to a diagnosis that itself asks for it."""
+    parts = (term.name.lower() for term in criteria(rule) if _A_PART.search(term.name))
+    return any(name in words_of(claim.statement.said) for name in parts)
 
 
 def _verdict_holds_a_limit(note: Note, rule: Rule, claim: Claim) -> bool:
@@ -71,6 +80,13 @@ def has_idle_limit(rule: Rule) -> bool:
     """
     sides = [side for term in subterms(rule) if (side := _side(term))]
     return (type(rule) in (And, Or) and len(set(sides)) < len(sides)) or any(map(has_idle_limit, subterms(rule)))
+
+
+def has_idle_choice(rule: Rule) -> bool:
+    """In "(A or B) and B" the choice is idle, so the two parts were alternatives."""
+    parts = set(subterms(rule)) if type(rule) is And else set()
+    choices = (part for part in parts if type(part) is Or)
+    return any(parts.intersection(choice.terms) for choice in choices) or any(map(has_idle_choice, subterms(rule)))
 
 
 def _side(term: Rule) -> tuple[str | None, ...] | None:
