@@ -26,10 +26,10 @@ rebuild() {
     glaucoma-classifier)
       [ -d "$work/eyes" ] || python recipes/glaucoma_eyes.py "$data" "$work/eyes"
       dxgraph train classifier "$work/eyes/labelled.csv" --out "$models/$1" --modality fundus --around disc-cup \
-        --pooling sectors --blur 2 --views 4 ;;
+        --pooling sectors --size 140 --blur 1.5 --views 4 ;;
     disc-haemorrhage)
       dxgraph train classifier "$data/fundus/train.csv" --out "$models/$1" --modality fundus --around disc-cup \
-        --label ref_haemorrhage --spots ref_haemorrhage_mask --blur 2 ;;
+        --label ref_haemorrhage --spots ref_haemorrhage_mask --size 140 --blur 1.5 ;;
     heart-echo)
       dxgraph train segmenter "$data/heart/echo/train.csv" --out "$models/$1" --modality echo \
         --region ventricle=1,2 --region cavity=1 --region atrium=3 --size 192 --upright --paired --steps 5000 ;;

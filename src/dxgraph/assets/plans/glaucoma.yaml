@@ -102,7 +102,7 @@ indicators:
   abnormal:
     op: '>='
     value: 0.607
-  weight: 0.901
+  weight: 0.844
   required: true
   citations:
   - source: glaucoma.md
@@ -136,7 +136,7 @@ indicators:
   abnormal:
     op: <=
     value: 0.148
-  weight: 0.934
+  weight: 0.961
   citations:
   - source: glaucoma.md
     quote: A thinnest rim-to-disc ratio of 0.1 or less is abnormal (Foster 2002; DDLS, Spaeth 2002).
@@ -209,11 +209,11 @@ indicators:
   label: Image classifier score
   normal:
     op: <
-    value: 0.35
+    value: 0.3994
   abnormal:
     op: '>='
-    value: 0.6088
-  weight: 1.835
+    value: 0.6355
+  weight: 1.805
   citations:
   - source: models/glaucoma-classifier/README.md
     quote: A classifier score of 0.6 or more is abnormal.
@@ -253,48 +253,48 @@ tools:
   classification.score_fellow_glaucoma: fellow_fundus, fellow_disc_cup -> fellow_classifier
 models:
   disc-cup: 0fe7f49f32ce27c9094f6e008fb94dc654716b6840cee67a5822aca8b0c71f3d
-  disc-haemorrhage: ff8a50302814abc6b779b129c60171d57b00e192cb8029c42788bb0a346cad63
-  glaucoma-classifier: 2705223163e7b49b3cc89c79b22a79fde95d5169f036ec15c991e176c9b61b3b
+  disc-haemorrhage: 4073966cec13ec8b9c9636de940bc38af6444318ee9e22ec23cd1ec61c8fe28d
+  glaucoma-classifier: 608bafe4c7b9f901561e9dd502498adbe12f9a6c72f62c0382a408744c3fd946
   image-encoder: 8ca5418c586ba05c951d99d305bbe9a836f93c39e84a3e2e35a2b4fd4952a26b
   modality: 1690b36bcd6e17266893a962aeef68fad4f2a5a270b6249c021958dbc430a81c
 risk:
-- intercept: -7.1793
+- intercept: -7.1775
   coefficients:
-    vcdr: 8.32
-    classifier: 0.3413
-    rim_ratio: -5.232
+    vcdr: 8.341
+    classifier: 0.3608
+    rim_ratio: -5.666
   logit:
   - classifier
-- intercept: -9.3011
+- intercept: -9.5027
   coefficients:
-    vcdr: 10.51
-    classifier: 0.3384
+    vcdr: 10.76
+    classifier: 0.3546
   logit:
   - classifier
-- intercept: -0.4683
+- intercept: -0.5301
   coefficients:
-    classifier: 0.4859
-    rim_ratio: -16.69
+    classifier: 0.5309
+    rim_ratio: -16.78
   logit:
   - classifier
-- intercept: -10.9585
+- intercept: -10.9298
   coefficients:
-    vcdr: 14.51
-    rim_ratio: -4.39
-- intercept: -12.7104
+    vcdr: 14.5
+    rim_ratio: -4.554
+- intercept: -12.7496
   coefficients:
-    vcdr: 16.3
-- intercept: -3.1741
+    vcdr: 16.36
+- intercept: -3.2814
   coefficients:
-    classifier: 0.7503
+    classifier: 0.8262
   logit:
   - classifier
-- intercept: 1.9943
+- intercept: 2.0233
   coefficients:
-    rim_ratio: -32.36
-- intercept: -5.172
+    rim_ratio: -32.52
+- intercept: -5.2048
   coefficients:
-    score: 3.897
+    score: 3.909
 calibration:
   method: Logistic fits with the classes balanced in each group, keeping the rule; 5-fold cross-validation by patient.
   cases: 3885
@@ -302,65 +302,65 @@ calibration:
   prevalence: 0.035
   changes:
   - 'vcdr: normal < 0.558, abnormal ≥ 0.607 (was normal < 0.6, abnormal ≥ 0.7)'
-  - 'vcdr: weight 0.901 (was 1)'
+  - 'vcdr: weight 0.844 (was 1)'
   - 'vcdr_asymmetry: limits unchanged (too few cases)'
   - 'rim_ratio: normal > 0.172, abnormal ≤ 0.148 (was normal ≥ 0.2, abnormal ≤ 0.1)'
-  - 'rim_ratio: weight 0.934 (was 1)'
+  - 'rim_ratio: weight 0.961 (was 1)'
   - 'iop: limits unchanged (too few cases)'
   - 'rnfl: limits unchanged (too few cases)'
-  - 'classifier: normal < 0.35, abnormal ≥ 0.6088 (was normal < 0.4, abnormal ≥ 0.6)'
-  - 'classifier: weight 1.835 (was 1)'
+  - 'classifier: normal < 0.3994, abnormal ≥ 0.6355 (was normal < 0.4, abnormal ≥ 0.6)'
+  - 'classifier: weight 1.805 (was 1)'
   - 'threshold: 0.49 (was 0.5)'
   - 'risk: from vcdr, classifier, rim_ratio'
   cross_validated:
-    macc: 0.808
-    auc: 0.899
-    sensitivity: 0.813
-    specificity: 0.802
-    macc [drishti_gs]: 0.878
+    macc: 0.809
+    auc: 0.898
+    sensitivity: 0.825
+    specificity: 0.794
+    macc [drishti_gs]: 0.801
     auc [drishti_gs]: 0.958
     sensitivity [drishti_gs]: 0.909
-    specificity [drishti_gs]: 0.846
-    macc [hygd]: 0.713
-    auc [hygd]: 0.806
-    sensitivity [hygd]: 0.61
-    specificity [hygd]: 0.816
-    macc [keh]: 0.812
-    auc [keh]: 0.905
-    sensitivity [keh]: 0.833
-    specificity [keh]: 0.791
-    macc [odir]: 0.857
-    auc [odir]: 0.952
-    sensitivity [odir]: 0.951
-    specificity [odir]: 0.763
-    macc [refuge_canon]: 0.844
-    auc [refuge_canon]: 0.967
-    sensitivity [refuge_canon]: 0.7
-    specificity [refuge_canon]: 0.989
+    specificity [drishti_gs]: 0.692
+    macc [hygd]: 0.73
+    auc [hygd]: 0.804
+    sensitivity [hygd]: 0.665
+    specificity [hygd]: 0.794
+    macc [keh]: 0.805
+    auc [keh]: 0.902
+    sensitivity [keh]: 0.836
+    specificity [keh]: 0.774
+    macc [odir]: 0.869
+    auc [odir]: 0.949
+    sensitivity [odir]: 0.944
+    specificity [odir]: 0.793
+    macc [refuge_canon]: 0.854
+    auc [refuge_canon]: 0.966
+    sensitivity [refuge_canon]: 0.725
+    specificity [refuge_canon]: 0.983
     before_macc: 0.805
-    before_auc: 0.879
-    before_sensitivity: 0.77
-    before_specificity: 0.839
-    before_macc [drishti_gs]: 0.855
-    before_auc [drishti_gs]: 0.876
+    before_auc: 0.881
+    before_sensitivity: 0.786
+    before_specificity: 0.825
+    before_macc [drishti_gs]: 0.816
+    before_auc [drishti_gs]: 0.902
     before_sensitivity [drishti_gs]: 0.864
-    before_specificity [drishti_gs]: 0.846
-    before_macc [hygd]: 0.709
-    before_auc [hygd]: 0.782
-    before_sensitivity [hygd]: 0.574
-    before_specificity [hygd]: 0.844
-    before_macc [keh]: 0.805
-    before_auc [keh]: 0.894
-    before_sensitivity [keh]: 0.78
-    before_specificity [keh]: 0.829
+    before_specificity [drishti_gs]: 0.769
+    before_macc [hygd]: 0.719
+    before_auc [hygd]: 0.791
+    before_sensitivity [hygd]: 0.602
+    before_specificity [hygd]: 0.837
+    before_macc [keh]: 0.804
+    before_auc [keh]: 0.891
+    before_sensitivity [keh]: 0.802
+    before_specificity [keh]: 0.806
     before_macc [odir]: 0.87
-    before_auc [odir]: 0.939
+    before_auc [odir]: 0.938
     before_sensitivity [odir]: 0.923
-    before_specificity [odir]: 0.816
-    before_macc [refuge_canon]: 0.822
-    before_auc [refuge_canon]: 0.89
+    before_specificity [odir]: 0.817
+    before_macc [refuge_canon]: 0.819
+    before_auc [refuge_canon]: 0.911
     before_sensitivity [refuge_canon]: 0.65
-    before_specificity [refuge_canon]: 0.994
+    before_specificity [refuge_canon]: 0.989
   case_digests: 0000bad358 00037856f7 004616ac80 00461cac62 00779a5722 00867ff92e 008c232fdb 009d9a8a9e 00a00d5768 00e0f937d8
     0105caaee4 01135898f6 011b1757fd 011fb2f6e4 013b26ef98 0143ac9e2b 0144ab3056 01601738c2 0179907894 018e51f2e3 01ae26701c
     01bf52bf16 01c2e0683d 01cfdbdfb1 01d3dcb7d4 01fd6de642 0219b751e6 02238270ef 022d0dfbbf 023ca19cf7 024bfb9acc 026517aed4
