@@ -84,6 +84,13 @@ def test_decisive_indicators_outvote_the_others_without_silencing_them():
         assert decide(plan.indicators, plan.threshold, normal | abnormal).answer is True
 
 
+def test_without_the_classifier_the_required_indicator_outvotes_the_rest():
+    plan = keep_decisive(GUIDELINE, ["vcdr"], cohort(), without=["classifier"])
+    readings = {"vcdr": "abnormal", "rim": "normal", "noise": "normal"}
+    assert decide(GUIDELINE.indicators, GUIDELINE.threshold, readings).answer is False
+    assert decide(plan.indicators, plan.threshold, readings).answer is True
+
+
 def test_risk_is_monotone_matches_prevalence_and_has_fall_backs(fitted):
     rows = cohort()
     assert np.mean([estimate_risk(fitted, row.values) for row in rows]) == pytest.approx(85 / 470, abs=0.002)

@@ -102,7 +102,7 @@ indicators:
   abnormal:
     op: '>='
     value: 0.607
-  weight: 0.844
+  weight: 0.961
   required: true
   citations:
   - source: glaucoma.md
@@ -213,7 +213,7 @@ indicators:
   abnormal:
     op: '>='
     value: 0.6355
-  weight: 1.805
+  weight: 1.922
   citations:
   - source: models/glaucoma-classifier/README.md
     quote: A classifier score of 0.6 or more is abnormal.
@@ -292,9 +292,9 @@ risk:
 - intercept: 2.0233
   coefficients:
     rim_ratio: -32.52
-- intercept: -5.2048
+- intercept: -5.1999
   coefficients:
-    score: 3.909
+    score: 3.902
 calibration:
   method: Logistic fits with the classes balanced in each group, keeping the rule; 5-fold cross-validation by patient.
   cases: 3885
@@ -302,14 +302,14 @@ calibration:
   prevalence: 0.035
   changes:
   - 'vcdr: normal < 0.558, abnormal ≥ 0.607 (was normal < 0.6, abnormal ≥ 0.7)'
-  - 'vcdr: weight 0.844 (was 1)'
+  - 'vcdr: weight 0.961 (was 1)'
   - 'vcdr_asymmetry: limits unchanged (too few cases)'
   - 'rim_ratio: normal > 0.172, abnormal ≤ 0.148 (was normal ≥ 0.2, abnormal ≤ 0.1)'
   - 'rim_ratio: weight 0.961 (was 1)'
   - 'iop: limits unchanged (too few cases)'
   - 'rnfl: limits unchanged (too few cases)'
   - 'classifier: normal < 0.3994, abnormal ≥ 0.6355 (was normal < 0.4, abnormal ≥ 0.6)'
-  - 'classifier: weight 1.805 (was 1)'
+  - 'classifier: weight 1.922 (was 1)'
   - 'threshold: 0.49 (was 0.5)'
   - 'risk: from vcdr, classifier, rim_ratio'
   cross_validated:
@@ -329,7 +329,7 @@ calibration:
     auc [keh]: 0.902
     sensitivity [keh]: 0.836
     specificity [keh]: 0.774
-    macc [odir]: 0.869
+    macc [odir]: 0.868
     auc [odir]: 0.949
     sensitivity [odir]: 0.944
     specificity [odir]: 0.793

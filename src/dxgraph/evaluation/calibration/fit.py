@@ -107,7 +107,11 @@ def _fit(plan: Plan, rows: Sequence[Observation], options: FitOptions) -> tuple[
         return current.model_copy(update={"indicators": indicators})
 
     fitted = fit_weights(with_limits(plan, 0.0), rows, unfit=kept)
-    fitted = keep_decisive(fit_threshold(fitted, rows), options.decisive, rows)
+    fitted = fit_threshold(fitted, rows)
+    if options.probabilities:  # a case may lack them, as a mask without its photograph does
+        required = [indicator.name for indicator in plan.indicators if indicator.required]
+        fitted = keep_decisive(fitted, required, rows, without=options.probabilities)
+    fitted = keep_decisive(fitted, options.decisive, rows)
     if options.sensitivity and sensitivity_of(fitted, rows) < options.sensitivity:
         leaning = [with_limits(fitted, lean) for lean in LEANS] if fits else [fitted]
         thresholds = np.arange(fitted.threshold, 0.04, -0.05)

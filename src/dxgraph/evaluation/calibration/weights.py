@@ -54,8 +54,10 @@ def fit_threshold(plan: Plan, rows: Sequence[Observation]) -> Plan:
     )
 
 
-def keep_decisive(plan: Plan, names: Collection[str], rows: Sequence[Observation]) -> Plan:
-    """Make `names`, all abnormal, outvote the other indicators that the cohort has, all normal.
+def keep_decisive(
+    plan: Plan, names: Collection[str], rows: Sequence[Observation], without: Collection[str] = ()
+) -> Plan:
+    """Make `names`, all abnormal, outvote the other indicators that the cohort has, all normal, but for `without`.
 
     They get at most half of the weight, and θ falls below that. With more, the others could no longer find a case.
     """
@@ -63,7 +65,7 @@ def keep_decisive(plan: Plan, names: Collection[str], rows: Sequence[Observation
     main = {
         indicator.name: indicator.weight
         for indicator in plan.indicators
-        if not indicator.supportive and indicator.name in assessed
+        if not indicator.supportive and indicator.name in assessed and indicator.name not in without
     }
     theirs = sum(weight for name, weight in main.items() if name in names)
     others = sum(main.values()) - theirs
