@@ -55,3 +55,15 @@ def test_a_feature_that_saving_changes_hardly_counts(start):
         made.append(labelled(number, [features], resaved=features + random.normal(0, (0, 1))))
     steady, unsteady = np.diff(fit_head(made, 2, Fitting(100, 0, start, picture_c=0.3))[0].weights)[:, 0]
     assert abs(unsteady) < 0.2 * steady
+
+
+def test_two_pictures_that_agree_in_most_features_give_a_head():
+    random = np.random.default_rng(0)
+    shared = random.normal(size=300).astype(np.float16)
+    views = [np.append(shared, np.float16(number)) for number in range(2)]
+    made = [
+        labelled(number, [view], resaved=view + random.normal(size=301).astype(np.float16))
+        for number, view in enumerate(views)
+    ]
+    head = fit_head(made, 2, Fitting(100, 0))[0]
+    assert np.isfinite(head.weights).all() and head.weights[-1, 1] > 0

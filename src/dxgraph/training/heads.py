@@ -24,7 +24,7 @@ PROTOTYPES = 32
 PICTURE_C, SPOT_C = 3.0, 15.0
 # What else is tried where a source can be left out: the regularisation, and the damping of `_steadying`.
 OTHER_TRIALS = ((1.0, 0.0), (0.3, 0.0), (3.0, 4.0))
-RESAVED_DAMPING = 300.0
+RESAVED_DAMPING, MOST_SPREADS = 300.0, 30.0
 FEWEST_SOURCES = 3
 SPOT_SOFTNESS = 1.0
 # A patch is a lesion from this share on; patches with less are left out, and so are most empty ones.
@@ -155,7 +155,8 @@ def _steadying(pictures: Sequence[Labelled], spread: np.ndarray, damping: float)
     """
 
     def covariance(changes: list[np.ndarray], count: int) -> np.ndarray:
-        scaled = np.concatenate(changes) / spread
+        # A few pictures can agree in a feature by chance, which leaves it almost no spread.
+        scaled = (np.concatenate(changes, dtype=np.float64) / spread).clip(-MOST_SPREADS, MOST_SPREADS)
         return scaled.T @ scaled / max(1, count)
 
     resaved = [picture.resaved - picture.views[0] for picture in pictures]
