@@ -13,7 +13,7 @@ from dxgraph.graph.planning.grammar.advice import is_on_action
 from dxgraph.graph.planning.grammar.clauses import opening_of
 from dxgraph.graph.planning.grammar.complements import falls_short, other_side_in
 from dxgraph.graph.planning.grammar.cues import has_count
-from dxgraph.graph.planning.grammar.drafts import Measure, terms_of
+from dxgraph.graph.planning.grammar.drafts import limit_values
 from dxgraph.graph.planning.grammar.findings import is_work
 from dxgraph.graph.planning.grammar.frames import EMPTY
 from dxgraph.graph.planning.grammar.groups import PERSON, is_time, person_at
@@ -242,7 +242,7 @@ class Bearing:
 
     def _is_another_matter(self, clause: Tokens) -> bool:
         """Whether a clause's limits only restate the rule's, or lead to an outcome of their own."""
-        numbers = {value for term in terms_of(self.rule, Measure) for _, value in term.bounds.ends}
+        numbers = limit_values(self.rule)
         tokens = [inner for token in clause for inner in token.inner or (token,)]
         stated = [token.bounds for token in tokens if token.bounds and token.kind == "limit" and not is_time(token)]
         if all(not bounds.ends or numbers & {value for _, value in bounds.ends} for bounds in stated):

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dxgraph.core.rules import And, AtLeast, Choice, Fact, Or, Points, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import count_in
-from dxgraph.graph.planning.grammar.drafts import Case, Measure, terms_of
+from dxgraph.graph.planning.grammar.drafts import Case, Measure, limit_values, terms_of
 from dxgraph.graph.planning.grammar.findings import is_work
 from dxgraph.graph.planning.grammar.groups import PERSON, SEXES
 from dxgraph.graph.planning.grammar.note import Note, Refusal, Sentence
@@ -166,7 +166,7 @@ def _limit_is_lost(note: Note, rule: Rule, sentence: Sentence) -> bool:
 
 def _defines_instead(note: Note, rule: Rule, sentence: Sentence, used: Collection[Sentence]) -> bool:
     """Whether an unused sentence has limits of its own, and is more plainly about the condition than the rule's are."""
-    numbers = {value for term in terms_of(rule, Measure) for _, value in term.bounds.ends}
+    numbers = limit_values(rule)
     stated = [token.bounds for token in sentence.tokens if token.kind == "limit" and token.bounds and token.bounds.ends]
     is_new = any(numbers.isdisjoint(value for _, value in bounds.ends) for bounds in stated)
     if not is_new or note.awards or note.topic.is_aside(sentence.words) or not re.search(r"\d", sentence.words):

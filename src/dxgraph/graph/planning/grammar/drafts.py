@@ -124,6 +124,11 @@ def terms_of(rule: Rule, kind: type[Kind]) -> Iterator[Kind]:
     return (term for term in criteria(rule) if isinstance(term, kind))
 
 
+def limit_values(rule: Rule) -> set[float]:
+    """Return the numbers at the ends of a draft's limits."""
+    return {value for term in terms_of(rule, Measure) for _, value in term.bounds.ends}
+
+
 def with_subjects(rule: Rule, subject: str) -> tuple[Rule, str]:
     """Name each nameless limit after the one before it, and lend a bare number that one's operator."""
     last = (

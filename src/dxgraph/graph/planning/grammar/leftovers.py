@@ -7,7 +7,7 @@ from dxgraph.core.rules import And, Fact, Rule, criteria, subterms
 from dxgraph.graph.planning.grammar.complements import falls_short
 from dxgraph.graph.planning.grammar.counts import count_in
 from dxgraph.graph.planning.grammar.cues import has_count
-from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, terms_of
+from dxgraph.graph.planning.grammar.drafts import EVERYONE, Measure, Reference, limit_values, terms_of
 from dxgraph.graph.planning.grammar.groups import PERSON
 from dxgraph.graph.planning.grammar.note import Claim, Listing, Note, Refusal, Sentence
 from dxgraph.graph.planning.grammar.tokens import VERBS, has, has_limit, is_command, split, tokenise, words_of
@@ -139,7 +139,7 @@ def _check_count(note: Note, rule: Rule, used: Collection[Sentence]) -> None:
 def check_no_class_is_left(note: Note, scale: Rule, graded: Collection[Claim]) -> None:
     """Raise Refusal if a limit on the scale stands among its classes, and was not read as one."""
     units = {term.bounds.unit for term in terms_of(scale, Measure)} - {None}
-    numbers = {value for term in terms_of(scale, Measure) for _, value in term.bounds.ends}
+    numbers = limit_values(scale)
     for sentence in {claim.sentence for claim in graded if not claim.grade}:
         for token in sentence.tokens:
             is_alike = token.kind == "limit" and token.bounds and token.bounds.unit in units
@@ -190,7 +190,7 @@ def _limit_left(note: Note, rule: Rule, claim: Claim, used: Collection[Sentence]
     is_alike = is_alike and not (note.listings and all(bounds.points_to for bounds in limits))  # it announces a table
     if is_alike and is_for_some and (has_outcome or beside):
         return "it seems to give another limit for some patients, and is not understood"
-    numbers = {value for term in terms_of(rule, Measure) for _, value in term.bounds.ends}
+    numbers = limit_values(rule)
     is_new = not all(numbers & {value for _, value in bounds.ends} for bounds in limits if bounds.ends)
     is_new = is_new or any(bounds.unit and bounds.unit not in units for bounds in limits)
     is_same_verdict = verdict.role == "diagnoses" or (verdict.role == "names" and verdict.share >= share)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from dxgraph.core.rules import And, Comparison, Not, Or, Points, Rule, criteria, subterms
-from dxgraph.graph.planning.grammar.drafts import Cases, Compound, Measure, terms_of
+from dxgraph.graph.planning.grammar.drafts import Cases, Compound, Measure, limit_values, terms_of
 from dxgraph.graph.planning.grammar.note import Claim, Note, Refusal
 from dxgraph.graph.planning.grammar.tokens import has, words_of
 from dxgraph.graph.planning.words import any_of
@@ -59,8 +59,7 @@ def _is_a_part(rule: Rule, claim: Claim) -> bool:
 
 def _verdict_holds_a_limit(note: Note, rule: Rule, claim: Claim) -> bool:
     """Whether a second limit of the same unit was taken for part of the verdict: "…is mild, until it is below 32"."""
-    limits = [term.bounds for term in terms_of(rule, Measure)]
-    units, numbers = {own.unit for own in limits} - {None}, {value for own in limits for _, value in own.ends}
+    units, numbers = {term.bounds.unit for term in terms_of(rule, Measure)} - {None}, limit_values(rule)
     said = [token.bounds for token in claim.statement.said if token.kind == "limit" and token.bounds]
     is_new = any(own.unit in units and numbers.isdisjoint(value for _, value in own.ends) for own in said if own.ends)
     return is_new and not note.topic.is_aside(words_of(claim.statement.said))
